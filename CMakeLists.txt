@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.25)
+project(gpu-tidy VERSION 0.1.0 LANGUAGES CXX)
+
+option(GPU_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(GPU_TIDY_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/FindLLVM22.cmake)
+include(cmake/BuildSettings.cmake)
+
+find_package(yaml-cpp REQUIRED)
+
+# A library of the sources in the folders given after its name. All share one precompiled header.
+function(add_part name)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE globs)
+  file(GLOB sources CONFIGURE_DEPENDS ${globs})
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(${name} PUBLIC llvm22 yaml-cpp)
+  if(name STREQUAL "gpu-tidy-core")
+    target_precompile_headers(${name} PRIVATE cmake/Precompiled.h)
+  else()
+    target_precompile_headers(${name} REUSE_FROM gpu-tidy-core)
+  endif()
+endfunction()
+
+add_compile_definitions(GPU_TIDY_VERSION="${PROJECT_VERSION}" GPU_TIDY_LLVM_ROOT="${LLVM22_ROOT}")
+
+# From an AST to findings.
+add_part(gpu-tidy-core lib/support lib/target lib/analysis lib/rewrite checks checks/support
+  lib/options lib/lint)
+embed_files(gpu-tidy-core CheckPages docs/checks "*.md")
+
+# From paths to ASTs, and from findings to output and fixed files.
+add_part(gpu-tidy-driver lib/frontend lib/report lib/driver)
+embed_files(gpu-tidy-driver BuiltinHeaders lib/frontend/builtin "*h*")
+target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core llvm22-static)
+
+add_executable(gpu-tidy tool/cli/Main.cpp tool/cli/CommandLine.cpp)
+target_link_libraries(gpu-tidy PRIVATE gpu-tidy-driver)

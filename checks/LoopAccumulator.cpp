@@ -1,0 +1,290 @@
+// gpu-loop-accumulator
+#include "gpu-tidy/analysis/Aliasing.h"
+#include "gpu-tidy/analysis/Execution.h"
+#include "gpu-tidy/analysis/Operation.h"
+#include "gpu-tidy/target/Intrinsics.h"
+#include "support/Hoisting.h"
+#include "support/Wording.h"
+
+#include "clang/AST/ASTContext.h"
+
+namespace clang::gputidy {
+namespace {
+
+/// How one loop treats the location that an update changes.
+struct Accumulation {
+  const Loop *loop = nullptr;
+  Motion address;
+  /// Every access to exactly that location, the update included.
+  SmallVector<const Access *> uses;
+  /// The others that may touch it, the likeliest first.
+  SmallVector<Hazard> rivals;
+
+  Overlap worstOverlap() const { return rivals.empty() ? Overlap::Never : rivals.front().overlap; }
+};
+
+class LoopAccumulatorCheck {
+public:
+  explicit LoopAccumulatorCheck(CheckContext &context)
+      : context(context), facts(context.facts), tree(facts.tree), invariance(facts) {}
+
+  void run() {
+    for (const Access &access : facts.effects.accesses()) {
+      const Loop *loop = facts.loops.around(*access.at);
+      if (!loop || !access.writes || handled.contains(&access) || !isMemoryAccess(access, facts) ||
+          !runsOnEveryIteration(*access.at, *loop, facts))
+        continue;
+      if (access.lvalue && isUpdate(access))
+        checkUpdate(access, *loop);
+      else if (access.pointer && isUnusedAtomicAdd(access))
+        checkAtomic(access, *loop);
+    }
+  }
+
+private:
+  bool isSameLocation(const Access &a, const Access &b) {
+    if (!a.lvalue || !b.lvalue || !ASTContext::hasSameUnqualifiedType(a.type, b.type))
+      return false;
+    if (!a.lvalue->isTypeDependent())
+      return overlapOf(a, b, facts) == Overlap::Always;
+    return context.quote(*a.lvalue) == context.quote(*b.lvalue) && a.origin == b.origin;
+  }
+
+  bool isUpdate(const Access &store) {
+    if (store.reads)
+      return true;
+    return llvm::any_of(facts.effects.accessesIn(*store.at), [&](const Access &read) {
+      return !read.writes && isSameLocation(store, read);
+    });
+  }
+
+  bool isUnusedAtomicAdd(const Access &access) const {
+    const auto *call = cast<CallExpr>(access.at);
+    StringRef name = calleeName(*call);
+    const Stmt *statement = tree.statementOf(*call);
+    return (name == "atomicAdd" || name == "unsafeAtomicAdd") && call->getNumArgs() == 2 &&
+           isa_and_nonnull<Expr>(statement) && cast<Expr>(statement)->IgnoreParenCasts() == call;
+  }
+
+  std::optional<Accumulation> accumulationIn(const Access &update, const Loop &loop) {
+    Effect walls = Effect::Wall;
+    if (update.pointer)
+      walls &= ~Effect::Atomic;
+    if (hasAny(facts.effects.effectsIn(loop.whole), walls))
+      return std::nullopt;
+    auto address = update.lvalue ? invariance.motionOfAddress(*update.lvalue, loop)
+                                 : invariance.motionOf(*update.pointer, loop);
+    if (!address)
+      return std::nullopt;
+    Accumulation found{&loop, std::move(*address)};
+    for (const Access &other : facts.effects.accessesIn(loop.whole)) {
+      bool isRepeated = loop.repeated.contains(other.node);
+      if (&other == &update || (isRepeated && isSameLocation(update, other)))
+        found.uses.push_back(&other);
+      else if (Overlap overlap = overlapOf(update, other, facts); overlap != Overlap::Never)
+        found.rivals.push_back({&update, &other, overlap});
+    }
+    llvm::stable_sort(found.rivals,
+                      [](const Hazard &a, const Hazard &b) { return a.overlap > b.overlap; });
+    return found;
+  }
+
+  /// The innermost loop first, then each outer one in which the update is just as sure to run.
+  SmallVector<Accumulation, 2> accumulationsOf(const Access &update, const Loop &innermost) {
+    SmallVector<Accumulation, 2> found;
+    for (const Loop *loop = &innermost; loop; loop = loop->parent) {
+      auto accumulation = accumulationIn(update, *loop);
+      if (!accumulation ||
+          (!found.empty() && (accumulation->worstOverlap() >= Overlap::Likely ||
+                              !runsOnEveryIteration(*found.back().loop->stmt, *loop, facts))))
+        break;
+      found.push_back(std::move(*accumulation));
+    }
+    llvm::erase_if(found, [&](const Accumulation &it) {
+      return facts.tripsOf(*it.loop).bound.value_or(2) <= 1;
+    });
+    return found;
+  }
+
+  /// Its rivals are other threads' slots of the same array, a halving distance away.
+  bool isTreeReduction(const Access &update, const Accumulation &accumulation) {
+    const Induction *counter = facts.tripsOf(*accumulation.loop).counter;
+    return accumulation.worstOverlap() >= Overlap::Likely &&
+           (!counter || !counter->step.isKnown() ||
+            facts.program.spaceOf(update.origin) == Space::Shared);
+  }
+
+  /// Adds `code` on each way out of the loop that does not lead to the statement after it.
+  void addOnReturns(const Loop &loop, const std::string &code, Hoisting &hoisting) {
+    for (const Stmt *exit : loop.earlyExits) {
+      if (isa<BreakStmt, Expr>(exit))
+        continue;
+      const auto *leave = dyn_cast<ReturnStmt>(exit);
+      if (!leave || !facts.effects.isPure(*leave) ||
+          (leave->getRetValue() && leave->getRetValue()->isGLValue()))
+        return hoisting.builder.giveUp();
+      hoisting.builder.surround(*leave, *tree.parentOf(*leave), {.before = {code}});
+    }
+  }
+
+  std::string nameFor(const Access &update, const Expr &location, FixBuilder &builder) {
+    auto binary = binaryOf(*update.at);
+    if (binary && binary->opcode == BO_Assign)
+      binary = binaryOf(written(*binary->right));
+    bool adds = update.pointer || (binary && BinaryOperator::isAdditiveOp(binary->arithmetic()));
+    std::string subject = subjectOf(location);
+    return builder.freshName(
+        subject + (adds && !StringRef(subject).ends_with_insensitive("sum") ? "_sum" : "_acc"));
+  }
+
+  void assumeRivalsApart(const Accumulation &accumulation, Hoisting &hoisting) {
+    hoisting.move(accumulation.address);
+    if (accumulation.worstOverlap() >= Overlap::Likely)
+      return hoisting.builder.giveUp();
+    for (const Hazard &rival : accumulation.rivals)
+      hoisting.builder.assume(neverOverlap(rival.read->origin, rival.write->origin));
+  }
+
+  std::optional<Fix> fixUpdate(const Access &update, const Accumulation &accumulation) {
+    const Loop &loop = *accumulation.loop;
+    const Expr &location = *update.lvalue;
+    Hoisting hoisting(loop, context);
+    // After `c[i] = 0;`, storing the same value again is harmless even if the loop never runs.
+    bool isAlreadyStored = wasMadeBefore(update, facts.flow.startOf(*loop.stmt), true, facts) &&
+                           accumulation.address.definitions.empty();
+    if (!isAlreadyStored) {
+      auto preconditions = preconditionsOf(*update.at, loop, facts);
+      if (!preconditions || llvm::any_of(*preconditions, [&](auto *it) { return it != &loop; }))
+        return std::nullopt;
+      if (!preconditions->empty())
+        hoisting.guardWholeLoop();
+    }
+    if (location.isTypeDependent() || location.refersToBitField() ||
+        !(update.type->isScalarType() || update.type.isTriviallyCopyableType(facts.context)))
+      return std::nullopt;
+
+    assumeRivalsApart(accumulation, hoisting);
+    std::string name = nameFor(update, location, hoisting.builder);
+    std::string place = hoisting.textOutside(location);
+    hoisting.addBefore(hoisting.typeOf(location) + " " + name + " = " + place + ";");
+    for (const Access *use : accumulation.uses) {
+      // Each spelling must name this location in every instantiation, and do nothing else.
+      if (!facts.effects.isPure(*use->lvalue) ||
+          (facts.hasTemplateValue(*use->lvalue) &&
+           hoisting.builder.textOf(*use->lvalue) != hoisting.builder.textOf(location)))
+        return std::nullopt;
+      hoisting.replaceByName(*use->lvalue, name);
+    }
+    std::string store = place + " = " + name + ";";
+    if (!loop.earlyExits.empty() && isShadowedIn(location, loop))
+      return std::nullopt;
+    addOnReturns(loop, store, hoisting);
+    hoisting.addAfter(store);
+    return hoisting.finish("accumulate in a local, and store it once");
+  }
+
+  /// The loop declares a name that the expression uses, so its text may mean something else there.
+  bool isShadowedIn(const Expr &expr, const Loop &loop) {
+    return llvm::any_of(facts.effects.accessesIn(loop.whole), [&](const Access &access) {
+      return access.declared && llvm::any_of(tree.nodesIn(expr), [&](const Stmt *node) {
+               const auto *name = dyn_cast<DeclRefExpr>(node);
+               return name && name->getDecl() != access.declared &&
+                      name->getDecl()->getDeclName() == access.declared->getDeclName();
+             });
+    });
+  }
+
+  std::optional<Fix> fixAtomic(const Access &atomic, const Accumulation &accumulation) {
+    const Loop &loop = *accumulation.loop;
+    const auto &call = *cast<CallExpr>(atomic.at);
+    const Expr &amount = *call.getArg(1);
+    if (!call.getType()->isIntegerType() || !written(amount).getType()->isIntegerType() ||
+        facts.hasTemplateType(call) || tree.statementOf(call) != &call ||
+        isShadowedIn(*atomic.pointer, loop))
+      return std::nullopt;
+    // Another kind of atomic may be publishing this one's result.
+    if (!llvm::all_of(facts.effects.sitesIn(loop.whole), [&](const EffectSite &site) {
+          return !hasAny(site.effects, Effect::Atomic) ||
+                 llvm::any_of(facts.effects.accessesAt(*site.at), [&](const Access &it) {
+                   return it.pointer && isUnusedAtomicAdd(it);
+                 });
+        }))
+      return std::nullopt;
+    Hoisting hoisting(loop, context);
+    FixBuilder &builder = hoisting.builder;
+    assumeRivalsApart(accumulation, hoisting);
+    builder.assume("no other thread needs to see " + context.quote(*atomic.pointer) +
+                   " change before the loop ends");
+    if (call.getType()->isSignedIntegerType())
+      builder.assume("one thread's total does not overflow");
+    std::string name = nameFor(atomic, *atomic.pointer, builder);
+    QualType type = call.getType().getCanonicalType();
+    hoisting.addBefore(type.getAsString(facts.context.getPrintingPolicy()) + " " + name + " = 0;");
+
+    Span whole = builder.spanOf(call.getSourceRange());
+    Span added = builder.spanOf(amount.getSourceRange());
+    builder.replace({whole.begin, added.begin}, name + " += ");
+    builder.replace({added.end, whole.end}, "");
+    std::string flush = "if (" + name + " != 0)\n" + context.source.indentUnit() +
+                        builder.textOf(*call.getCallee()) + "(" +
+                        hoisting.textOutside(*atomic.pointer) + ", " + name + ");";
+    addOnReturns(loop, flush, hoisting);
+    hoisting.addAfter(flush);
+    return hoisting.finish("add up in a local, and make one atomic call");
+  }
+
+  using Fixer = std::optional<Fix> (LoopAccumulatorCheck::*)(const Access &, const Accumulation &);
+
+  /// The outermost accumulation that can be fixed, or else the innermost.
+  const Accumulation &choose(const Access &update, ArrayRef<Accumulation> choices, Fixer fixer,
+                             Finding &finding) {
+    for (const Accumulation &choice : llvm::reverse(choices))
+      if ((finding.fix = (this->*fixer)(update, choice)))
+        return choice;
+    return choices.front();
+  }
+
+  void checkUpdate(const Access &update, const Loop &innermost) {
+    auto choices = accumulationsOf(update, innermost);
+    if (choices.empty() || isTreeReduction(update, choices.front()))
+      return;
+    Finding finding{.range = update.lvalue->getSourceRange()};
+    const Accumulation &chosen = choose(update, choices, &LoopAccumulatorCheck::fixUpdate, finding);
+    handled.insert_range(chosen.uses);
+    finding.message = context.quote(*update.lvalue) +
+                      " is updated in memory on every iteration of " +
+                      describe(*chosen.loop, *update.at, context);
+    if (chosen.worstOverlap() >= Overlap::Possible) {
+      const Access &rival = *chosen.rivals.front().write;
+      finding.severity = Severity::Warning;
+      finding.message += ": " + describe(rival, context) + " may alias it";
+      finding.notes.push_back({rival.spelling().getBeginLoc(),
+                               rival.writes ? "the store is here" : "the load is here"});
+    }
+    context.report(std::move(finding));
+  }
+
+  void checkAtomic(const Access &atomic, const Loop &innermost) {
+    auto choices = accumulationsOf(atomic, innermost);
+    if (choices.empty() || isTreeReduction(atomic, choices.front()))
+      return;
+    Finding finding{.range = atomic.at->getSourceRange(), .severity = Severity::Warning};
+    const Accumulation &chosen = choose(atomic, choices, &LoopAccumulatorCheck::fixAtomic, finding);
+    finding.message = "every iteration of " + describe(*chosen.loop, *atomic.at, context) +
+                      " adds atomically to the same address, " + context.quote(*atomic.pointer) +
+                      ": the optimizer never merges atomics";
+    context.report(std::move(finding));
+  }
+
+  CheckContext &context;
+  FunctionFacts &facts;
+  const SyntaxTree &tree;
+  Invariance invariance;
+  llvm::SmallPtrSet<const Access *, 8> handled;
+};
+
+} // namespace
+
+void checkLoopAccumulators(CheckContext &context) { LoopAccumulatorCheck(context).run(); }
+
+} // namespace clang::gputidy

@@ -1,0 +1,292 @@
+// gpu-loop-invariant
+#include "gpu-tidy/analysis/Aliasing.h"
+#include "gpu-tidy/analysis/Execution.h"
+#include "gpu-tidy/analysis/LValueUse.h"
+#include "gpu-tidy/analysis/Operation.h"
+#include "gpu-tidy/target/VectorTypes.h"
+#include "support/Hoisting.h"
+#include "support/Wording.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace clang::gputidy {
+namespace {
+
+/// One invariant value, with the other places in its loop that spell the same.
+struct Candidate {
+  const Expr *value = nullptr;
+  /// Set when the whole declaration or assignment can move.
+  const Access *definition = nullptr;
+  /// The outermost loop that it can leave.
+  const Loop *loop = nullptr;
+  SmallVector<const Expr *> repeats;
+};
+
+class LoopInvariantCheck {
+public:
+  explicit LoopInvariantCheck(CheckContext &context)
+      : context(context), facts(context.facts), tree(facts.tree), invariance(facts) {}
+
+  void run() {
+    for (const Loop &loop : facts.loops.all())
+      if (!loop.parent)
+        visit(*loop.stmt);
+    for (const Candidate &candidate : candidates)
+      report(candidate);
+  }
+
+private:
+  void visit(const Stmt &node) {
+    const Loop *loop = facts.loops.around(node);
+    if (loop && (takeDefinition(node, *loop) || takeExpression(node, *loop)))
+      return;
+    for (const Stmt *child : node.children())
+      if (child && tree.parentOf(*child) == &node)
+        visit(*child);
+  }
+
+  bool takeDefinition(const Stmt &node, const Loop &innermost) {
+    const auto *declaration = dyn_cast<DeclStmt>(&node);
+    if ((declaration ? !declaration->isSingleDecl() : !assignedBy(node)) ||
+        !isa_and_nonnull<CompoundStmt>(tree.parentOf(*tree.statementOf(node))))
+      return false;
+    ArrayRef<Access> accesses = facts.effects.accessesAt(node);
+    if (accesses.size() != 1 || !accesses.front().origin.isLocal() ||
+        !isValueType(accesses.front().type))
+      return false;
+    const Access &definition = accesses.front();
+    const Loop *loop = outermostLeft(
+        innermost, [&](const Loop &it) { return invariance.motionOf(definition, it).has_value(); });
+    if (!loop)
+      return false;
+    const Expr &value = written(*Invariance::valueOf(definition));
+    if (!isWorthMoving(value) && !computesFloat(value) && !continuesChain(value))
+      return false;
+    reported.insert(definition.origin);
+    candidates.push_back({&value, &definition, loop});
+    return true;
+  }
+
+  bool takeExpression(const Stmt &node, const Loop &innermost) {
+    const auto *expr = dyn_cast<Expr>(&node);
+    if (!expr || &written(*expr) != expr || !isWholeValue(*expr) ||
+        !invariance.motionOf(*expr, innermost))
+      return false;
+    if (!isWorthMoving(*expr) || isLoopFlag(*expr, innermost))
+      return true;
+    if (mayFuseWithAdd(*expr, tree))
+      return false;
+    const Loop *loop = outermostLeft(
+        innermost, [&](const Loop &it) { return invariance.motionOf(*expr, it).has_value(); });
+    if (!loop)
+      return true;
+    llvm::FoldingSetNodeID shape;
+    expr->Profile(shape, facts.context, true);
+    shape.AddPointer(loop);
+    // Equal in this instantiation is not enough: `a[N]` and `a[0]` have to stay apart.
+    if (facts.hasTemplateValue(*expr))
+      shape.AddString(context.source.text(context.source.expansionOf(expr->getSourceRange())));
+    auto [first, isNew] = byShape.try_emplace(shape, candidates.size());
+    if (isNew)
+      candidates.push_back({expr, nullptr, loop});
+    else
+      candidates[first->second].repeats.push_back(expr);
+    return true;
+  }
+
+  const Loop *outermostLeft(const Loop &innermost, llvm::function_ref<bool(const Loop &)> leaves) {
+    const Loop *outermost = nullptr;
+    for (const Loop *loop = &innermost; loop && leaves(*loop); loop = loop->parent)
+      if (facts.tripsOf(*loop).bound.value_or(2) > 1)
+        outermost = loop;
+    return outermost;
+  }
+
+  static bool isValueType(QualType type) {
+    return !type.isNull() && !type->isReferenceType() && !type->isArrayType() &&
+           (type->isArithmeticType() || type->isPointerType() || type->isEnumeralType() ||
+            type->isDependentType() || isSdkValueType(type));
+  }
+
+  bool isWholeValue(const Expr &expr) const {
+    if (!isValueType(expr.getType()) || isa<InitListExpr, ParenListExpr, OverloadExpr>(expr) ||
+        expr.getType()->isFunctionPointerType() || tree.isStatement(expr))
+      return false;
+    if (const Access *access = facts.effects.accessOf(expr))
+      return !access->writes;
+    if (expr.isTypeDependent())
+      return !namesStorage(expr) && !objectOf(expr) && !isa<DependentScopeDeclRefExpr>(expr);
+    const auto *use = dyn_cast_or_null<ImplicitCastExpr>(tree.parentOf(tree.withParentheses(expr)));
+    return expr.isPRValue() || (use && use->getCastKind() == CK_LValueToRValue);
+  }
+
+  /// A loop that only waits for memory to change is wrong in a way that hoisting does not mend.
+  bool isLoopFlag(const Expr &expr, const Loop &loop) {
+    return loop.condition && tree.contains(*loop.condition, expr) &&
+           invariance.motionOf(*loop.condition, loop);
+  }
+
+  bool isConstantValue(const Expr &expr) const {
+    return llvm::none_of(tree.nodesIn(expr),
+                         [&](const Stmt *node) {
+                           const auto *part = dyn_cast<Expr>(node);
+                           return part && threadIndexOf(*part);
+                         }) &&
+           llvm::all_of(facts.effects.accessesIn(expr), [&](const Access &access) {
+             const VarDecl *variable = access.origin.variable();
+             return variable && variable->getInit() && !isa<ParmVarDecl>(variable) &&
+                    !facts.program.origins().isEverChanged(*variable) &&
+                    (variable->isConstexpr() || isConstant(*variable->getInit(), facts.context));
+           });
+  }
+
+  bool isWorthMoving(const Expr &expr) const {
+    return (hasAny(facts.effects.effectsIn(expr), Effect::Costly) || firstLoadIn(expr)) &&
+           !isConstantValue(expr);
+  }
+
+  bool computesFloat(const Expr &expr) const {
+    return expr.getType()->hasFloatingRepresentation() && !isConstantValue(expr) &&
+           llvm::any_of(tree.nodesIn(expr), [&](const Stmt *node) {
+             return (binaryOf(*node) || isa<CallExpr>(node)) &&
+                    cast<Expr>(node)->getType()->hasFloatingRepresentation();
+           });
+  }
+
+  bool continuesChain(const Expr &expr) const {
+    return llvm::any_of(facts.effects.accessesIn(expr),
+                        [&](const Access &read) { return reported.contains(read.origin); });
+  }
+
+  const Access *firstLoadIn(const Expr &expr) const {
+    for (const Access &access : facts.effects.accessesIn(expr))
+      if (isMemoryAccess(access, facts))
+        return &access;
+    return nullptr;
+  }
+
+  /// Runs in one iteration at most, or on the way out, so moving it saves nothing.
+  bool runsOnce(const Expr &value) {
+    const Loop &loop = *facts.loops.around(value);
+    const CFGBlock &block = *facts.flow.positionOf(value).block;
+    if (runsOnEveryIteration(value, loop, facts))
+      return false;
+    if (&block != loop.header && !FlowGraph::reaches(block, *loop.latch, loop.header))
+      return true;
+    return llvm::any_of(facts.inductions.conditionsAt(value).facts(), [&](const Comparison &fact) {
+      Polynomial stride = facts.inductions.strideOf(fact.slack, loop);
+      return fact.kind == Comparison::Kind::Zero && stride.isKnown() && !(stride == 0);
+    });
+  }
+
+  /// Why the optimizer must leave the loads where they are; "" when nothing stops it.
+  std::string obstacleTo(const Candidate &candidate, const Motion &motion, Finding &finding) {
+    const Expr &value = *candidate.value;
+    if (!firstLoadIn(value))
+      return "";
+    for (const Hazard &hazard : motion.hazards)
+      if (hazard.overlap == Overlap::Possible && tree.contains(value, *hazard.read->at) &&
+          isMemoryAccess(*hazard.read, facts)) {
+        finding.notes.push_back({hazard.write->spelling().getBeginLoc(), "the store is here"});
+        return describe(*hazard.write, context) + " may alias it";
+      }
+    for (const EffectSite &site : facts.effects.sitesIn(candidate.loop->repeated))
+      if (hasAny(site.effects, Effect::NotInlined) &&
+          facts.program.spaceOf(firstLoadIn(value)->origin) != Space::Constant)
+        return "the call " + context.quote(*site.at) + " is not inlined";
+    Position before = facts.flow.startOf(*candidate.loop->stmt);
+    for (const Access &load : facts.effects.accessesIn(value))
+      if (isMemoryAccess(load, facts) && !isAlwaysValid(load, facts) &&
+          !wasMadeBefore(load, before, false, facts) && !surelyRuns(candidate, load))
+        return "it runs only under a condition, so it cannot be made early";
+    return "";
+  }
+
+  bool surelyRuns(const Candidate &candidate, const Access &load) {
+    if (preconditionsOf(*load.at, *facts.loops.around(*load.at), facts))
+      return true;
+    return llvm::any_of(candidate.repeats, [&](const Expr *repeat) {
+      return preconditionsOf(*repeat, *facts.loops.around(*repeat), facts).has_value();
+    });
+  }
+
+  std::optional<Motion> motionOf(const Candidate &candidate, const Loop &loop) {
+    return candidate.definition ? invariance.motionOf(*candidate.definition, loop)
+                                : invariance.motionOf(*candidate.value, loop);
+  }
+
+  std::optional<Fix> fixFor(const Candidate &candidate, const Loop &loop) {
+    Hoisting hoisting(loop, context);
+    hoisting.move(*motionOf(candidate, loop));
+    if (!candidate.definition) {
+      SmallVector<const Expr *> places = {candidate.value};
+      for (const Expr *repeat : candidate.repeats)
+        if (tree.contains(loop.repeated, *repeat) &&
+            context.source.spanOf(tree.withParentheses(*repeat)))
+          places.push_back(repeat);
+      const auto *sure = llvm::find_if(
+          places, [&](const Expr *it) { return preconditionsOf(*it, loop, facts).has_value(); });
+      std::string name = hoisting.builder.freshName(wordsFor(*candidate.value));
+      hoisting.declare(hoisting.constTypeOf(*candidate.value) + " " + name, *candidate.value,
+                       sure == places.end() ? *candidate.value : **sure);
+      for (const Expr *place : places)
+        hoisting.replaceByName(*place, name);
+    }
+    bool isLoad = firstLoadIn(*candidate.value) != nullptr;
+    return hoisting.finish((isLoad ? "load it once, before " : "compute it once, before ") +
+                           describe(loop, *candidate.value, context));
+  }
+
+  /// Falls back on inner loops, which need fewer guards, and leaves `loop` at the one chosen.
+  std::optional<Fix> bestFix(Candidate &candidate) {
+    SmallVector<const Loop *> choices;
+    for (const Loop *loop = facts.loops.around(*candidate.value); loop != candidate.loop->parent;
+         loop = loop->parent)
+      if (facts.tripsOf(*loop).bound.value_or(2) > 1)
+        choices.push_back(loop);
+    for (const Loop *loop : llvm::reverse(choices))
+      if (auto fix = fixFor(candidate, *loop)) {
+        candidate.loop = loop;
+        return fix;
+      }
+    return std::nullopt;
+  }
+
+  void report(Candidate candidate) {
+    const Expr &value = *candidate.value;
+    if (runsOnce(value) && llvm::all_of(candidate.repeats, [&](auto *it) { return runsOnce(*it); }))
+      return;
+    Finding finding{.range = value.getSourceRange(), .fix = bestFix(candidate)};
+    Motion motion = *motionOf(candidate, *candidate.loop);
+    std::string subject = candidate.definition ? "'" + candidate.definition->origin.name() + "'"
+                                               : context.quote(value);
+    std::string loop = describe(*candidate.loop, value, context);
+    if (std::string obstacle = obstacleTo(candidate, motion, finding); !obstacle.empty()) {
+      finding.severity = Severity::Warning;
+      finding.message =
+          subject + " is loaded again on every iteration of " + loop + ": " + obstacle;
+    } else {
+      finding.message = subject + " is the same on every iteration of " + loop;
+    }
+    if (candidate.definition)
+      finding.range.setBegin(candidate.definition->declared
+                                 ? candidate.definition->declared->getLocation()
+                                 : candidate.definition->at->getBeginLoc());
+    context.report(std::move(finding));
+  }
+
+  CheckContext &context;
+  FunctionFacts &facts;
+  const SyntaxTree &tree;
+  Invariance invariance;
+  std::vector<Candidate> candidates;
+  std::map<llvm::FoldingSetNodeID, size_t> byShape;
+  std::set<Origin> reported;
+};
+
+} // namespace
+
+void checkLoopInvariants(CheckContext &context) { LoopInvariantCheck(context).run(); }
+
+} // namespace clang::gputidy

@@ -1,0 +1,59 @@
+#include "gpu-tidy/checks/Registry.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace clang::gputidy {
+
+void checkLoopInvariants(CheckContext &context);
+void checkLoopAccumulators(CheckContext &context);
+void checkStridedExtracts(CheckContext &context);
+void checkTripCounts(CheckContext &context);
+
+namespace {
+
+constexpr OptionInfo ExtractOptions[] = {{"MinLanes", OptionInfo::Type::Count, 4, 2}};
+constexpr OptionInfo TripCountOptions[] = {{"MaxUnrolledSize", OptionInfo::Type::Count, 128}};
+
+constexpr CheckInfo Checks[] = {
+    {"gpu-loop-accumulator", "a running total that is kept in memory instead of a register",
+     checkLoopAccumulators},
+    {"gpu-loop-invariant", "a load or costly expression that is the same on every iteration",
+     checkLoopInvariants},
+    {"gpu-strided-extract", "one operation repeated on evenly spaced lanes of a vector",
+     checkStridedExtracts, ExtractOptions},
+    {"gpu-constant-trip-count", "a loop whose count is a constant, is zero, or is never reached",
+     checkTripCounts, TripCountOptions},
+};
+
+struct Page {
+  llvm::StringRef file;
+  llvm::StringRef text;
+};
+
+constexpr Page Pages[] = {
+#include "CheckPages.inc"
+};
+
+} // namespace
+
+llvm::ArrayRef<CheckInfo> allChecks() { return Checks; }
+
+const CheckInfo *findCheck(llvm::StringRef name) {
+  const auto *found = llvm::find_if(Checks, [&](const CheckInfo &it) { return it.name == name; });
+  return found == std::end(Checks) ? nullptr : found;
+}
+
+const OptionInfo *findOption(const CheckInfo &check, llvm::StringRef name) {
+  const auto *found =
+      llvm::find_if(check.options, [&](const OptionInfo &it) { return it.name == name; });
+  return found == check.options.end() ? nullptr : found;
+}
+
+llvm::StringRef pageOf(const CheckInfo &check) {
+  for (const Page &page : Pages)
+    if (page.file == check.name.str() + ".md")
+      return page.text;
+  return "";
+}
+
+} // namespace clang::gputidy

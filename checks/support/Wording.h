@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpu-tidy/checks/CheckContext.h"
+
+namespace clang::gputidy {
+
+/// Such as "the store to 'out'".
+std::string describe(const Access &access, const CheckContext &context);
+
+/// Such as "'in' and 'out' never overlap".
+std::string neverOverlap(Origin a, Origin b);
+
+/// "the loop", or "the loop at line 7" when the node is in another one inside it.
+std::string describe(const Loop &loop, const Stmt &node, const CheckContext &context);
+
+} // namespace clang::gputidy

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gpu-tidy/analysis/FunctionFacts.h"
+
+namespace clang::gputidy {
+
+/// Whether two accesses can touch the same bytes, when both run in one iteration of the loops
+/// around them, or when the address of `a` is the same in all iterations.
+Overlap overlapOf(const Access &a, const Access &b, FunctionFacts &facts);
+
+/// Goes to memory, where a local, a kernel argument or a caller's variable stays in registers.
+bool isMemoryAccess(const Access &access, FunctionFacts &facts);
+
+/// The access cannot fault, wherever in the function it is made.
+bool isAlwaysValid(const Access &access, FunctionFacts &facts);
+
+/// On every path to `position`, this thread has already read or written the same bytes, with no
+/// wall since. With `needsWrite`, only a write counts.
+bool wasMadeBefore(const Access &access, Position position, bool needsWrite, FunctionFacts &facts);
+
+} // namespace clang::gputidy

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "gpu-tidy/analysis/TripCount.h"
+
+#include "llvm/Support/Error.h"
+
+#include <set>
+
+namespace clang::gputidy {
+
+/// All that is known about one device function. Built once, and shared by the checks.
+class FunctionFacts {
+public:
+  /// The error says why the function cannot be analysed.
+  static llvm::Expected<std::unique_ptr<FunctionFacts>> build(const FunctionDecl &function,
+                                                              Program &program);
+
+  FunctionFacts(const FunctionDecl &function, Program &program, const FunctionEffects &effects,
+                std::unique_ptr<FlowGraph> graph);
+
+  const TripCount &tripsOf(const Loop &loop);
+
+  /// In the template that this function was made from, its type depends on an argument.
+  bool hasTemplateType(const Expr &expr) const;
+  /// Likewise for its type or its value.
+  bool hasTemplateValue(const Expr &expr) const;
+  /// Holds an `if constexpr` of a template, so other instantiations may hold other code.
+  bool hasTemplateBranch(const Stmt &stmt) const;
+
+  const FunctionDecl &function;
+  ASTContext &context;
+  Program &program;
+  const FunctionEffects &effects;
+  const SyntaxTree &tree;
+
+private:
+  std::unique_ptr<FlowGraph> graph;
+
+public:
+  const FlowGraph &flow;
+  const LoopNest loops;
+  Definitions definitions;
+  Values values;
+  Symbols &symbols;
+  Inductions inductions;
+
+private:
+  using Span = std::pair<SourceLocation, SourceLocation>;
+
+  void noteDependentExpressions(const FunctionDecl &pattern);
+
+  std::map<const Loop *, TripCount> trips;
+  std::set<Span> typeDependent;
+  std::set<Span> valueDependent;
+};
+
+} // namespace clang::gputidy

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseMap.h"
+
+#include <vector>
+
+namespace clang::gputidy {
+
+/// A run of nodes in preorder. A statement with all its descendants is one.
+struct Region {
+  unsigned begin = 0;
+  unsigned end = 0;
+
+  bool contains(unsigned node) const { return begin <= node && node < end; }
+};
+
+/// The evaluated nodes of one function, numbered in preorder, so that "inside" is a comparison.
+/// A thread index is one leaf, whatever the SDK expands it to.
+class SyntaxTree {
+public:
+  enum class Lambdas : bool { Skip, Enter };
+
+  SyntaxTree(const FunctionDecl &function, Lambdas lambdas);
+
+  ArrayRef<const Stmt *> nodes() const { return order; }
+  ArrayRef<const Stmt *> nodesIn(Region region) const;
+  ArrayRef<const Stmt *> nodesIn(const Stmt &stmt) const { return nodesIn(regionOf(stmt)); }
+
+  /// Empty for a statement that is not in the tree.
+  Region regionOf(const Stmt &stmt) const { return entries.lookup(&stmt).region; }
+  bool contains(Region region, const Stmt &stmt) const;
+  bool contains(const Stmt &outer, const Stmt &inner) const {
+    return contains(regionOf(outer), inner);
+  }
+
+  const Stmt *parentOf(const Stmt &stmt) const { return entries.lookup(&stmt).parent; }
+
+  /// The nearest ancestor that the author wrote, other than parentheses.
+  const Stmt *userOf(const Expr &expr) const;
+
+  /// `expr` with the parentheses written around it.
+  const Expr &withParentheses(const Expr &expr) const;
+
+  /// Stands where a statement can: in a block, or as a branch or loop body.
+  bool isStatement(const Stmt &stmt) const;
+
+  /// The innermost statement that is or holds `stmt`.
+  const Stmt *statementOf(const Stmt &stmt) const;
+
+  /// Null for parameters and for what other functions declare.
+  const DeclStmt *declarationOf(const Decl &decl) const { return declarations.lookup(&decl); }
+
+  unsigned depth() const { return deepest; }
+
+private:
+  struct Entry {
+    const Stmt *parent = nullptr;
+    Region region;
+  };
+
+  void add(const Stmt &root, Lambdas lambdas);
+
+  std::vector<const Stmt *> order;
+  llvm::DenseMap<const Stmt *, Entry> entries;
+  llvm::DenseMap<const Decl *, const DeclStmt *> declarations;
+  unsigned deepest = 0;
+};
+
+/// Removes parentheses, implicit casts, temporaries and implicit copies.
+const Expr &written(const Expr &expr);
+
+/// The variable that `expr` names, or null.
+const VarDecl *variableOf(const Expr &expr);
+
+/// The body of a loop statement; null for any other statement.
+const Stmt *loopBodyOf(const Stmt &stmt);
+
+} // namespace clang::gputidy

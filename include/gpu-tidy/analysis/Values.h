@@ -1,0 +1,81 @@
+#pragma once
+
+#include "gpu-tidy/analysis/Definitions.h"
+#include "gpu-tidy/analysis/Symbols.h"
+
+namespace clang::gputidy {
+
+/// A comparison of integers or pointers, as `slack >= 0`, `slack != 0` or `slack == 0`.
+struct Comparison {
+  enum class Kind : std::uint8_t { NotNegative, NotZero, Zero };
+  Kind kind = Kind::NotNegative;
+  Polynomial slack;
+
+  Comparison negated() const;
+};
+
+/// The symbolic values of one function's integers and addresses. Addresses count bytes.
+class Values {
+public:
+  Values(const FunctionDecl &function, Program &program, const FunctionEffects &effects,
+         const FlowGraph &flow, Definitions &definitions);
+
+  Symbols &symbols() { return table; }
+
+  /// Always known: at worst it is a symbol that stands for the expression.
+  Polynomial valueOf(const Expr &expr);
+  Polynomial valueAt(const VarDecl &variable, Position position);
+
+  Polynomial addressOf(const Expr &lvalue);
+  Polynomial addressOf(const Access &access);
+  std::optional<Integer> sizeOf(QualType type) const;
+  std::optional<Integer> sizeOf(const Access &access) const;
+
+  /// What the condition tests; nothing when it is not about integers or pointers.
+  std::optional<Comparison> comparisonOf(const Expr &condition);
+
+private:
+  /// Past this depth of recursion, a value is given up as opaque.
+  static constexpr unsigned DeepestEvaluation = 200;
+
+  struct Place {
+    Origin origin;
+    Polynomial address;
+    QualType type;
+    const Expr *spelling;
+  };
+
+  Polynomial compute(const Expr &expr);
+  Polynomial computeCast(const CastExpr &cast);
+  Polynomial computeUnary(const UnaryOperator &unary);
+  Polynomial computeBinary(const Expr &expr);
+  Polynomial computeCall(const CallExpr &call);
+  Polynomial computeChoice(const ConditionalOperator &choice);
+  Polynomial computeAddress(const Expr &lvalue);
+  Polynomial arithmetic(BinaryOperatorKind opcode, const Polynomial &a, const Polynomial &b,
+                        QualType type);
+  Polynomial converted(const Polynomial &value, QualType type);
+  Polynomial scaled(const Polynomial &count, QualType element);
+  Polynomial read(const Expr &lvalue, Position position);
+  Polynomial contentsOf(const Place &place, Position position);
+  Polynomial storedBy(const Access &write);
+  Polynomial agreedOnEntry(const Place &place, const CFGBlock &join);
+  Polynomial addressOf(const VarDecl &variable);
+  Polynomial named(const NamedDecl &decl, std::optional<IntegerType> type = std::nullopt);
+  Polynomial opaque(const Expr &expr, std::optional<IntegerType> type);
+  std::optional<IntegerType> integerType(QualType type) const;
+
+  const FunctionDecl &function;
+  ASTContext &context;
+  Program &program;
+  const FunctionEffects &effects;
+  const FlowGraph &flow;
+  Definitions &definitions;
+  Symbols table;
+  llvm::DenseMap<const Expr *, Polynomial> values;
+  llvm::DenseMap<const Expr *, Polynomial> addresses;
+  std::map<std::pair<Origin, const CFGBlock *>, Polynomial> joined;
+  unsigned depth = 0;
+};
+
+} // namespace clang::gputidy

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gpu-tidy/frontend/CommandSource.h"
+#include "gpu-tidy/options/ConfigFile.h"
+#include "gpu-tidy/options/LineFilter.h"
+
+namespace clang::gputidy {
+
+enum class Format : std::uint8_t { Text, Json };
+enum class Fixing : std::uint8_t { None, Safe, Assumed };
+
+struct RunOptions {
+  std::vector<std::string> paths;
+  Format format = Format::Text;
+  Fixing fixing = Fixing::None;
+  bool printsDiff = false;
+  bool isQuiet = false;
+  std::string exportFixes;
+  LineFilter lineFilter;
+  SdkChoice sdk = SdkChoice::Auto;
+  unsigned jobs = 1;
+  /// For one file, in seconds. 0 for none.
+  unsigned timeLimit = 0;
+  /// "" for no cache.
+  std::string cacheFolder;
+};
+
+enum ExitStatus : std::uint8_t { Completed = 0, WarningsAsErrors = 1, Failed = 2 };
+
+/// Lints, prints and fixes.
+ExitStatus run(const RunOptions &options, ConfigSource &configs, CommandSource &commands);
+
+} // namespace clang::gputidy

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gpu-tidy/target/Targets.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace clang::gputidy {
+
+/// What a compile command says about how to parse a file. Outputs, warnings, plug-ins and link
+/// options are gone, so running it writes nothing and loads nothing.
+struct Flags {
+  /// `-I`, `-iquote`, `-isystem` and `-idirafter`, each joined to an absolute folder.
+  std::vector<std::string> searchPath;
+  /// `-D` and `-U`, each joined to its value.
+  std::vector<std::string> macros;
+  /// Absolute where the file exists beside the command.
+  std::vector<std::string> forcedIncludes;
+  /// `-std`, `-O` and other options that change the language.
+  std::vector<std::string> language;
+  std::optional<Dialect> dialect;
+  std::string architecture;
+  /// From `--rocm-path`, `--hip-path` or `--cuda-path`, or from where the compiler is.
+  std::string sdkRoot;
+
+  /// Adds hipcc, nvcc, Clang or GCC options. Paths are relative to `directory`.
+  llvm::Error add(llvm::ArrayRef<std::string> arguments, llvm::StringRef directory);
+  /// Likewise for a whole command, which starts with a compiler or its launcher.
+  llvm::Error addCommand(llvm::ArrayRef<std::string> command, llvm::StringRef directory);
+
+  /// The folders of `searchPath` that hold the user's own headers.
+  std::vector<std::string> userFolders() const;
+};
+
+enum class SdkChoice : std::uint8_t { Auto, None };
+
+/// All that it takes to parse one file.
+struct Command {
+  std::string file;
+  Flags flags;
+  Dialect dialect = Dialect::Hip;
+  std::string architecture;
+  SdkChoice sdk = SdkChoice::Auto;
+};
+
+} // namespace clang::gputidy

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gpu-tidy/frontend/Command.h"
+#include "gpu-tidy/support/ParseLog.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <map>
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace clang::gputidy {
+
+/// Text to parse in place of what is on disk, by canonical path.
+using Overlay = std::map<std::string, std::string>;
+
+struct ParsedUnit {
+  ASTContext &context;
+  Preprocessor &preprocessor;
+  const ParseLog &log;
+};
+
+/// Parses the device side of a file as far as it can, past errors and missing includes, and hands
+/// it to `use`. The SDK's headers are precompiled into `cacheFolder`, unless that is "".
+llvm::Error parse(const Command &command, const Overlay &overlay, llvm::StringRef cacheFolder,
+                  llvm::function_ref<void(const ParsedUnit &)> use);
+
+} // namespace clang::gputidy

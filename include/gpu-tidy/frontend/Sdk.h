@@ -1,0 +1,38 @@
+#pragma once
+
+#include "gpu-tidy/frontend/Command.h"
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace clang::gputidy {
+
+/// The folder whose `include` holds the SDK for this command; "" when the built-in headers serve.
+std::string findSdk(const Command &command);
+
+/// Clang's options for the device side of a HIP or CUDA file, with the SDK's headers included
+/// first. They leave out the user's macros, search path and forced includes.
+std::vector<std::string> sdkArguments(const Command &command);
+
+/// The user's macros, search path and forced includes.
+std::vector<std::string> userArguments(const Command &command);
+
+/// Where the built-in headers appear in `fileSystemFor`.
+llvm::StringRef builtinFolder();
+
+struct BuiltinHeader {
+  llvm::StringRef name;
+  llvm::StringRef text;
+};
+llvm::ArrayRef<BuiltinHeader> builtinHeaders();
+
+/// The disk with the built-in headers added, and without an SDK that the command must not see.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Command &command);
+
+/// The Clang that this program was built from. It is never run; it only anchors search paths.
+std::string clangPath();
+
+} // namespace clang::gputidy

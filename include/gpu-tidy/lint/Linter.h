@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gpu-tidy/lint/Reports.h"
+#include "gpu-tidy/options/Config.h"
+#include "gpu-tidy/support/ParseLog.h"
+#include "gpu-tidy/target/Targets.h"
+
+namespace clang {
+class ASTContext;
+class Decl;
+class Preprocessor;
+} // namespace clang
+
+namespace clang::gputidy {
+
+struct LintRequest {
+  ASTContext &context;
+  Preprocessor &preprocessor;
+  const ParseLog &log;
+  const Config &config;
+  Dialect dialect;
+  /// The top-level declarations to look through.
+  llvm::ArrayRef<const Decl *> roots;
+};
+
+/// Runs the enabled checks on the sound device functions of one translation unit. The command
+/// line, the clang-tidy plug-in and clangd all come through here.
+UnitReport lint(const LintRequest &request);
+
+} // namespace clang::gputidy

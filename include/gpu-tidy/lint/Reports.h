@@ -1,0 +1,88 @@
+#pragma once
+
+#include "gpu-tidy/checks/Registry.h"
+#include "gpu-tidy/rewrite/Edit.h"
+#include "gpu-tidy/support/Archive.h"
+
+// Findings as plain data, which outlive the AST and travel between processes.
+
+namespace clang::gputidy {
+
+struct Place {
+  /// Canonical.
+  std::string file;
+  unsigned offset = 0;
+  unsigned length = 0;
+  unsigned line = 0;
+  /// In bytes, from 1.
+  unsigned column = 0;
+};
+
+struct PlacedNote {
+  Place place;
+  std::string message;
+};
+
+struct Report {
+  std::string check;
+  Severity severity = Severity::Remark;
+  bool isError = false;
+  Place place;
+  /// Tells apart the findings within one use of a macro.
+  unsigned spellingOffset = 0;
+  std::string function;
+  std::string message;
+  std::string variant;
+  bool needsAllInstances = false;
+  std::vector<PlacedNote> notes;
+  std::optional<Fix> fix;
+  std::string fixFile;
+
+  /// "safe", "assumed" or "none".
+  llvm::StringRef fixKind() const;
+  /// The fix's title with its assumptions.
+  std::string fixDescription() const;
+};
+
+/// One function, or one instantiation of it, as one translation unit sees it.
+struct FunctionReport {
+  Place place;
+  std::string name;
+  /// Such as "scale<float, 8>". "" outside templates.
+  std::string instance;
+  bool isKernel = false;
+  /// A template that this unit does not instantiate.
+  bool isPattern = false;
+  /// Why it was not analysed, and what to do about it.
+  std::string whySkipped;
+  std::vector<Report> reports;
+};
+
+struct ParsedFile {
+  std::string path;
+  std::uint64_t hash = 0;
+};
+
+struct UnitReport {
+  /// Each makes the run fail.
+  std::vector<std::string> failures;
+  std::vector<FunctionReport> functions;
+  /// The user's files that it read.
+  std::vector<ParsedFile> files;
+  std::vector<std::string> compileErrors;
+  std::vector<std::string> missingIncludes;
+
+  bool includes(llvm::StringRef path) const;
+};
+
+void transfer(Archive &archive, Span &it);
+void transfer(Archive &archive, Edit &it);
+void transfer(Archive &archive, Fix &it);
+void transfer(Archive &archive, Place &it);
+void transfer(Archive &archive, PlacedNote &it);
+void transfer(Archive &archive, Report &it);
+void transfer(Archive &archive, FunctionReport &it);
+void transfer(Archive &archive, ParsedFile &it);
+void transfer(Archive &archive, UnitReport &it);
+
+} // namespace clang::gputidy

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gpu-tidy/report/Outcome.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace clang::gputidy {
+
+/// In Clang's style, with colour if the stream has it on.
+void printText(const Outcome &outcome, llvm::raw_ostream &out);
+void printSkipped(const Outcome &outcome, llvm::raw_ostream &out);
+void printError(llvm::StringRef message, llvm::raw_ostream &out);
+/// `offersFixes` adds which flag applies how many.
+void printSummary(const Outcome &outcome, bool offersFixes, llvm::raw_ostream &out);
+
+void printJson(const Outcome &outcome, llvm::raw_ostream &out);
+
+/// For `clang-apply-replacements`, which cannot compose fixes and applies every one that it sees.
+/// So only fixes that fit together are given, and assumed ones only on request.
+std::string exportedFixes(const Outcome &outcome, bool withAssumed);
+
+/// Control characters and bytes that are not UTF-8 become escapes such as `<1B>`.
+std::string printable(llvm::StringRef text);
+
+/// "1 file", "2 files".
+std::string counted(size_t count, llvm::StringRef noun);
+
+} // namespace clang::gputidy

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gpu-tidy/lint/Reports.h"
+
+namespace clang::gputidy {
+
+/// What a run has to show.
+struct Outcome {
+  std::vector<Report> reports;
+  std::vector<FunctionReport> skipped;
+  /// Each starts with the file that it is about.
+  std::vector<std::string> errors;
+  unsigned files = 0;
+  unsigned kernels = 0;
+  unsigned skippedKernels = 0;
+
+  /// The text that was linted, and how the user named the file, by canonical path.
+  std::map<std::string, std::string> texts;
+  std::map<std::string, std::string> names;
+
+  llvm::StringRef textOf(const std::string &file) const;
+  std::string nameOf(const std::string &file) const;
+};
+
+/// "remark", "warning" or "error".
+llvm::StringRef levelOf(const Report &report);
+
+/// The whole lines that hold bytes `span` of the text, without the last line break.
+Span linesAround(llvm::StringRef text, Span span);
+
+} // namespace clang::gputidy

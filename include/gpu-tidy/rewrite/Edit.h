@@ -1,0 +1,47 @@
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace clang::gputidy {
+
+/// Bytes `begin` up to `end` of a file.
+struct Span {
+  unsigned begin = 0;
+  unsigned end = 0;
+
+  bool operator==(const Span &) const = default;
+  bool contains(Span other) const { return begin <= other.begin && other.end <= end; }
+  bool touches(Span other) const { return begin <= other.end && other.begin <= end; }
+};
+
+struct Edit {
+  Span span;
+  std::string text;
+
+  bool operator==(const Edit &) const = default;
+};
+
+/// A rewrite of one file.
+struct Fix {
+  /// What it does, such as "compute it once, before the loop".
+  std::string title;
+  /// Sorted, and no two touch.
+  std::vector<Edit> edits;
+  /// What must hold that the source cannot show. A fix with none is safe.
+  std::vector<std::string> assumptions;
+  /// The code that it relies on. Two fixes whose scopes touch cannot be applied together,
+  Span scope;
+  /// and neither can two that declare the same name in one function.
+  std::vector<std::string> newNames;
+
+  bool isSafe() const { return assumptions.empty(); }
+};
+
+/// The edits are sorted and do not overlap.
+std::string applyEdits(llvm::StringRef text, llvm::ArrayRef<Edit> edits);
+
+} // namespace clang::gputidy

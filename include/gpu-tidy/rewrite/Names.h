@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gpu-tidy/rewrite/Source.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace clang::gputidy {
+
+/// Which names a function uses, so that new ones shadow nothing and match its style.
+class Names {
+public:
+  Names(const FunctionDecl &function, const Source &source);
+
+  /// Joins words that underscores part, in the function's style.
+  std::string styled(StringRef words) const;
+  bool isFree(StringRef name) const;
+
+  /// Where the function mentions or declares the name, in its text or through a macro.
+  ArrayRef<unsigned> mentionsOf(StringRef name) const;
+
+  bool hasLabels() const { return labels; }
+
+private:
+  void collect(const Stmt &root, const Source &source);
+
+  const FunctionDecl &function;
+  llvm::StringMap<SmallVector<unsigned, 2>> mentions;
+  int camelCaseLead = 0;
+  bool labels = false;
+};
+
+/// A few words for the value, such as "sqrt_x" for `sqrtf(x)` and "inv_norm" for `1.0f / norm`.
+std::string wordsFor(const Expr &value);
+
+/// The name of the variable or member that the expression is mostly about; "" when there is none.
+std::string subjectOf(const Expr &value);
+
+/// The built-in type's name, or "auto" when a typedef or a macro may choose another one day.
+std::string typeNameFor(const Expr &value, const ASTContext &context);
+
+} // namespace clang::gputidy

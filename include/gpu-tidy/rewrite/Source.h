@@ -1,0 +1,66 @@
+#pragma once
+
+#include "gpu-tidy/rewrite/Edit.h"
+
+#include "clang/AST/Expr.h"
+#include "clang/Lex/Token.h"
+
+#include <optional>
+
+namespace clang::gputidy {
+
+/// The text of the file that a function is written in.
+class Source {
+public:
+  explicit Source(const FunctionDecl &function);
+
+  FileID file() const { return fileId; }
+
+  /// Nothing for code that is only a part of a macro's expansion, or lies in another file.
+  std::optional<Span> spanOf(SourceRange range) const;
+  std::optional<Span> spanOf(const Stmt &stmt) const { return spanOf(stmt.getSourceRange()); }
+  /// With its final `;`, and without its pragmas.
+  std::optional<Span> statementSpanOf(const Stmt &stmt) const;
+  /// With every macro that the range starts or ends in taken whole.
+  Span expansionOf(SourceRange range) const;
+
+  StringRef text(Span span) const { return buffer.slice(span.begin, span.end); }
+  /// In quotes, on one line and shortened, for a message.
+  std::string quote(const Stmt &stmt) const;
+
+  struct RawToken {
+    tok::TokenKind kind;
+    Span span;
+    bool startsLine;
+  };
+  /// Comments are left out.
+  std::vector<RawToken> tokensIn(Span span) const;
+  /// Holds a preprocessor directive other than `#pragma`, so another build may see other code.
+  bool hasDirective(Span span) const;
+
+  unsigned lineStart(unsigned offset) const;
+  /// Before the line break.
+  unsigned lineEnd(unsigned offset) const;
+  unsigned nextLineStart(unsigned offset) const;
+  StringRef indentAt(unsigned offset) const;
+  bool startsLine(unsigned offset) const;
+  /// Only blanks or a comment follow on this line.
+  bool endsLine(unsigned offset) const;
+  StringRef newlineAt(unsigned offset) const;
+
+  /// The start of the pragmas and comments on the lines directly above this one.
+  unsigned startOfPreamble(unsigned offset) const;
+
+  /// The author's style, as this function shows it.
+  std::string indentUnit() const;
+  bool putsBracesOnOwnLine() const;
+
+private:
+  const FunctionDecl &function;
+  const SourceManager &sources;
+  const LangOptions &language;
+  FileID fileId;
+  StringRef buffer;
+};
+
+} // namespace clang::gputidy

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace clang::gputidy {
+
+std::string joinPath(llvm::StringRef folder, const llvm::Twine &name);
+
+/// Without `.` and `..`. Relative paths start at `base`, or else in the working directory.
+std::string absolutePath(llvm::StringRef path, llvm::StringRef base = "");
+
+/// One name for one file: absolute, with symbolic links resolved where they exist.
+std::string canonicalPath(llvm::StringRef path);
+
+/// Relative to the working directory when the file is below it.
+std::string displayPath(llvm::StringRef path);
+
+/// The folder that holds `path`, its parent, and so on up to the root.
+std::vector<std::string> foldersAbove(llvm::StringRef path);
+
+/// Errors start with the file's name.
+llvm::Error fileError(llvm::StringRef path, const llvm::Twine &cause);
+llvm::Expected<std::string> readFile(llvm::StringRef path);
+
+/// Readers see the old file or the new one, never a part. An existing file keeps its permissions,
+/// and its owner where that is allowed.
+llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef contents);
+
+llvm::StringRef withoutByteOrderMark(llvm::StringRef text);
+
+} // namespace clang::gputidy

@@ -1,0 +1,248 @@
+#include "EffectCollector.h"
+
+#include "gpu-tidy/analysis/LValueUse.h"
+#include "gpu-tidy/analysis/Operation.h"
+#include "gpu-tidy/target/DeviceCode.h"
+#include "gpu-tidy/target/ThreadIndex.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace clang::gputidy {
+namespace {
+
+constexpr unsigned DivisionCost = 10;
+constexpr unsigned MathCost = 20;
+constexpr unsigned UnknownCost = 100;
+/// A callee's loops have no known count here, and may be unrolled in their turn.
+constexpr unsigned CalleeLoopFactor = 8;
+constexpr unsigned HighestCost = 1 << 20;
+
+/// Such an object ends with the call, so the caller never sees it.
+bool belongsTo(Origin origin, const FunctionDecl &callee) {
+  return origin.isLocal() && callee.Encloses(origin.decl->getDeclContext());
+}
+
+bool isConstantArgument(const Expr &expr, const ASTContext &context) {
+  return isConstant(expr, context) || isa<CXXNullPtrLiteralExpr>(expr.IgnoreParenImpCasts());
+}
+
+bool hasUnseenEffects(const Stmt &node, const ASTContext &context) {
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&node))
+    return !isConstantArgument(*argument->getExpr(), context);
+  if (const auto *initializer = dyn_cast<CXXDefaultInitExpr>(&node))
+    return !isConstantArgument(*initializer->getExpr(), context);
+  if (const auto *construct = dyn_cast<CXXUnresolvedConstructExpr>(&node))
+    return construct->getTypeAsWritten()->getAs<TemplateTypeParmType>() == nullptr;
+  if (const auto *binary = dyn_cast<BinaryOperator>(&node))
+    return binary->isPtrMemOp();
+  return isa<AsmStmt, AtomicExpr, CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, PseudoObjectExpr,
+             VAArgExpr, CXXFoldExpr, CXXInheritedCtorInitExpr, ArrayInitLoopExpr, RecoveryExpr,
+             CXXBindTemporaryExpr>(node);
+}
+
+} // namespace
+
+void EffectCollector::add(Access access) {
+  if (access.origin.kind == Origin::Kind::Temporary)
+    return;
+  access.node = result.syntax.regionOf(*access.at).begin;
+  result.allAccesses.push_back(access);
+}
+
+void EffectCollector::add(const Stmt &node, Effect effects, unsigned cost) {
+  if (effects != Effect::None)
+    result.allSites.push_back({&node, result.syntax.regionOf(node).begin, effects});
+  if (cost != 0)
+    result.costs[&node] += cost;
+}
+
+void EffectCollector::addUnknown(const Stmt &node) {
+  Effect asCall = isa<CallExpr>(node) ? Effect::NotInlined | Effect::MayNotReturn : Effect::None;
+  add(node, Effect::Opaque | asCall, UnknownCost);
+}
+
+void EffectCollector::visit(const Stmt &node) {
+  const auto *expr = dyn_cast<Expr>(&node);
+  if (expr && threadIndexOf(*expr))
+    return;
+  if (isa<AtomicExpr>(node))
+    add(node, Effect::Atomic);
+  result.hiddenCalls |= isa<CXXBindTemporaryExpr>(node);
+  if (hasUnseenEffects(node, function.getASTContext()))
+    return addUnknown(node);
+  if (const auto *declaration = dyn_cast<DeclStmt>(&node))
+    return visitDeclaration(*declaration);
+  if (!expr)
+    return;
+  if (actsAsBuiltIn(node))
+    visitOperator(*expr);
+  else if (auto call = CallSite::of(node))
+    visitCall(*call);
+  if (namesStorage(*expr) || (assignedBy(*expr) && expr->isGLValue()))
+    visitStorage(*expr);
+}
+
+void EffectCollector::visitStorage(const Expr &storage) {
+  LValueUse use = useOf(storage, result.syntax);
+  Access access{.at = use.at,
+                .origin = cache.origins().ofLValue(*use.lvalue, function),
+                .reads = use.kind == LValueUse::Kind::Read || use.kind == LValueUse::Kind::Update,
+                .writes = use.kind == LValueUse::Kind::Write || use.kind == LValueUse::Kind::Update,
+                .lvalue = use.lvalue,
+                .type = use.lvalue->getType()};
+  // The value of `a = b` and of `std::min(a, b)` is accounted for where it is computed.
+  const auto *call = dyn_cast<CallExpr>(&storage);
+  bool isComputed = assignedBy(storage) || (call && intrinsicOf(*call) != Intrinsic::None);
+  if (!access.writes && (!access.reads || isComputed))
+    return;
+  add(access);
+  if (access.type.isVolatileQualified())
+    add(*use.at, Effect::Volatile);
+  add(*use.at, Effect::None, access.origin.isLocal() ? 0 : access.reads + access.writes);
+}
+
+void EffectCollector::visitDeclaration(const DeclStmt &declaration) {
+  for (const Decl *decl : declaration.decls()) {
+    const auto *variable = dyn_cast<VarDecl>(decl);
+    if (!variable || !Origin::of(*variable).isLocal())
+      continue;
+    add(Access{.at = &declaration,
+               .origin = Origin::of(*variable),
+               .writes = true,
+               .declared = variable,
+               .type = variable->getType()});
+    if (variable->hasAttr<CleanupAttr>() ||
+        (!variable->getType()->isDependentType() && variable->getType().isDestructedType())) {
+      result.hiddenCalls = true;
+      addUnknown(declaration);
+    }
+  }
+}
+
+void EffectCollector::visitOperator(const Expr &expr) {
+  auto binary = binaryOf(expr);
+  if (!binary || (binary->arithmetic() != BO_Div && binary->arithmetic() != BO_Rem))
+    return add(expr, Effect::None, binary && binary->opcode == BO_Assign ? 0 : 1);
+  bool isFloat = expr.getType()->hasFloatingRepresentation();
+  auto divisor = integerConstantOf(*binary->right, function.getASTContext());
+  if (!isFloat && divisor && divisor->isStrictlyPositive())
+    return divisor->isPowerOf2() ? add(expr, Effect::None, 1) : add(expr, Effect::Costly, 2);
+  add(expr, Effect::Costly | (isFloat ? Effect::None : Effect::MayFault), DivisionCost);
+}
+
+void EffectCollector::addPointerArguments(const CallExpr &call) {
+  for (const Expr *argument : call.arguments()) {
+    QualType type = argument->getType();
+    if (type->isPointerType() || type->isArrayType())
+      add(Access{.at = &call,
+                 .origin = cache.origins().ofPointer(*argument, function),
+                 .reads = true,
+                 .writes = !type->isPointerType() || !type->getPointeeType().isConstQualified(),
+                 .type = {}});
+    else if (auto unary = unaryOf(written(*argument)); unary && unary->opcode == UO_AddrOf)
+      addUnknown(call);
+    else if (call.isGLValue() && argument->isGLValue())
+      add(Access{.at = &call,
+                 .origin = cache.origins().ofLValue(*argument, function),
+                 .reads = true,
+                 .lvalue = &written(*argument),
+                 .type = argument->getType()});
+  }
+}
+
+void EffectCollector::visitIntrinsic(const CallExpr &call, Intrinsic intrinsic) {
+  switch (intrinsic) {
+  case Intrinsic::Load:
+  case Intrinsic::Atomic:
+    if (call.getNumArgs() > 0) {
+      const Expr *pointer = call.getArg(0);
+      add(Access{.at = &call,
+                 .origin = cache.origins().ofPointer(*pointer, function),
+                 .reads = true,
+                 .writes = intrinsic == Intrinsic::Atomic,
+                 .pointer = pointer,
+                 .type = pointer->getType()->getPointeeType()});
+    }
+    return add(call, intrinsic == Intrinsic::Atomic ? Effect::Atomic : Effect::None, 1);
+  case Intrinsic::Barrier:
+    return add(call, Effect::Barrier, 1);
+  case Intrinsic::Fence:
+    return add(call, Effect::Fence, 1);
+  case Intrinsic::Trap:
+    return add(call, Effect::MayNotReturn | Effect::MayFault, 1);
+  case Intrinsic::Unpredictable:
+    add(call, Effect::Unpredictable, UnknownCost);
+    break;
+  case Intrinsic::CrossLane:
+    add(call, Effect::CrossLane, 2);
+    break;
+  case Intrinsic::Math:
+    add(call, Effect::Costly, MathCost);
+    break;
+  default:
+    // A promise that holds only where it stands must not be made anywhere else.
+    add(call, calleeName(call).ends_with("assume") ? Effect::MayFault : Effect::None, 1);
+  }
+  addPointerArguments(call);
+}
+
+void EffectCollector::visitCallee(const CallSite &call, const FunctionEffects &callee) {
+  Effect effects = callee.effectsIn(Region{0, UINT_MAX});
+  if (call.callee->hasAttr<NoInlineAttr>())
+    effects |= Effect::NotInlined | Effect::Costly;
+  if (call.callee->isNoReturn())
+    effects |= Effect::MayNotReturn;
+
+  std::uint64_t cost = 0;
+  bool hasLoop = false;
+  for (const Stmt *node : callee.tree().nodes()) {
+    cost += callee.costOf(*node);
+    hasLoop |= loopBodyOf(*node) || isa<GotoStmt>(node);
+    if (isa<ArraySubscriptExpr>(node))
+      effects |= Effect::MayFault;
+  }
+  if (hasLoop) {
+    effects |= Effect::MayFault | Effect::Costly;
+    cost *= CalleeLoopFactor;
+  }
+  add(*call.expr, effects, std::min<std::uint64_t>(cost, HighestCost));
+
+  for (const auto &[origin, accesses] : callee.accessesByOrigin()) {
+    if (belongsTo(origin, *call.callee))
+      continue;
+    Access summary{.at = call.expr,
+                   .origin = cache.origins().inCaller(origin, call, function),
+                   .type = accesses.front()->type};
+    for (const Access *access : accesses) {
+      summary.reads |= access->reads;
+      summary.writes |= access->writes;
+      if (access->type.isNull() || summary.type.isNull() ||
+          !ASTContext::hasSameUnqualifiedType(access->type, summary.type))
+        summary.type = {};
+    }
+    add(summary);
+  }
+}
+
+void EffectCollector::visitCall(const CallSite &call) {
+  if (const auto *plain = dyn_cast<CallExpr>(call.expr))
+    if (Intrinsic intrinsic = intrinsicOf(*plain); intrinsic != Intrinsic::None)
+      return visitIntrinsic(*plain, intrinsic);
+  const FunctionEffects *callee =
+      call.callee && call.callee->getBody() ? cache.effectsOf(*call.callee) : nullptr;
+  if (!callee)
+    return addUnknown(*call.expr);
+  visitCallee(call, *callee);
+  // A lambda's copies of its captures live in its object.
+  if (call.object && call.object->isGLValue() && call.object->getType()->isRecordType() &&
+      call.object->getType()->getAsCXXRecordDecl()->isLambda())
+    add(Access{.at = call.expr,
+               .origin = cache.origins().ofLValue(*call.object, function),
+               .reads = true,
+               .writes = !cast<CXXMethodDecl>(call.callee)->isConst(),
+               .type = {}});
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,111 @@
+#include "gpu-tidy/analysis/FlowGraph.h"
+
+#include "clang/AST/StmtCXX.h"
+
+namespace clang::gputidy {
+
+std::unique_ptr<FlowGraph> FlowGraph::build(const FunctionDecl &function, const SyntaxTree &tree) {
+  CFG::BuildOptions options;
+  options.setAllAlwaysAdd();
+  options.PruneTriviallyFalseEdges = false;
+  options.AddInitializers = true;
+  std::unique_ptr<CFG> graph =
+      CFG::buildCFG(&function, function.getBody(), &function.getASTContext(), options);
+  return graph ? std::make_unique<FlowGraph>(std::move(graph), tree) : nullptr;
+}
+
+FlowGraph::FlowGraph(std::unique_ptr<CFG> graph, const SyntaxTree &tree)
+    : cfg(std::move(graph)), tree(tree), dominators(cfg.get()), postDominators(cfg.get()) {
+  for (const CFGBlock *block : *cfg)
+    for (unsigned index = 0; index < block->size(); ++index)
+      if (auto element = (*block)[index].getAs<CFGStmt>()) {
+        positions.try_emplace(element->getStmt(), Position{block, index});
+        if (const auto *declaration = dyn_cast<DeclStmt>(element->getStmt()))
+          for (const Decl *decl : declaration->decls()) {
+            declarations[decl] = {block, index};
+            // The graph splits `int a, b;` into statements of its own making.
+            if (const DeclStmt *whole = tree.declarationOf(*decl))
+              positions.try_emplace(whole, Position{block, index});
+          }
+      }
+  for (const CFGBlock *block : *cfg)
+    if (const Stmt *terminator = block->getTerminatorStmt())
+      positions.try_emplace(terminator, Position::endOf(*block));
+}
+
+Position FlowGraph::positionOf(const Stmt &node) const {
+  const auto *expr = dyn_cast<Expr>(&node);
+  for (const Stmt *current = expr ? expr->IgnoreParens() : &node; current;
+       current = tree.parentOf(*current))
+    if (auto found = positions.find(current); found != positions.end())
+      return found->second;
+  return {&cfg->getEntry(), 0};
+}
+
+Position FlowGraph::positionOf(const Access &access) const {
+  auto found = declarations.find(access.declared);
+  return access.declared && found != declarations.end() ? found->second : positionOf(*access.at);
+}
+
+Position FlowGraph::startOf(const Stmt &stmt) const {
+  std::optional<Position> first;
+  for (const Stmt *node : tree.nodesIn(stmt))
+    if (auto found = positions.find(node); found != positions.end())
+      if (!first || dominates(found->second, *first))
+        first = found->second;
+  return first.value_or(positionOf(stmt));
+}
+
+bool FlowGraph::isReachable(const CFGBlock &block) const {
+  return dominators.isReachableFromEntry(&block);
+}
+
+bool FlowGraph::dominates(const CFGBlock &a, const CFGBlock &b) const {
+  return dominators.dominates(&a, &b);
+}
+
+bool FlowGraph::dominates(Position a, Position b) const {
+  return a.block == b.block ? a.index <= b.index : dominates(*a.block, *b.block);
+}
+
+bool FlowGraph::postDominates(const CFGBlock &a, const CFGBlock &b) const {
+  return postDominators.dominates(&a, &b);
+}
+
+const CFGBlock *FlowGraph::immediateDominator(const CFGBlock &block) const {
+  const DomTreeNode *node = dominators.getBase().getNode(&block);
+  return node && node->getIDom() ? node->getIDom()->getBlock() : nullptr;
+}
+
+const CFGBlock *FlowGraph::commonDominator(const CFGBlock &a, const CFGBlock &b) const {
+  return isReachable(a) && isReachable(b) ? dominators.findNearestCommonDominator(&a, &b) : nullptr;
+}
+
+const CFGBlock *FlowGraph::commonPostDominator(const CFGBlock &a, const CFGBlock &b) const {
+  return postDominators.findNearestCommonDominator(&a, &b);
+}
+
+SmallVector<CFGBlock *> FlowGraph::joinsOf(const llvm::SmallPtrSetImpl<CFGBlock *> &blocks) const {
+  llvm::IDFCalculatorBase<CFGBlock, false> frontier(dominators.getBase());
+  frontier.setDefiningBlocks(blocks);
+  SmallVector<CFGBlock *> joins;
+  frontier.calculate(joins);
+  return joins;
+}
+
+bool FlowGraph::reaches(const CFGBlock &from, const CFGBlock &to,
+                        ArrayRef<const CFGBlock *> avoided) {
+  llvm::SmallPtrSet<const CFGBlock *, 16> seen(avoided.begin(), avoided.end());
+  SmallVector<const CFGBlock *> pending = {&from};
+  while (!pending.empty()) {
+    const CFGBlock *block = pending.pop_back_val();
+    if (!block || !seen.insert(block).second)
+      continue;
+    if (block == &to)
+      return true;
+    pending.append(block->succ_begin(), block->succ_end());
+  }
+  return false;
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,196 @@
+#include "gpu-tidy/analysis/Invariance.h"
+
+#include "gpu-tidy/analysis/Aliasing.h"
+#include "gpu-tidy/analysis/Execution.h"
+#include "gpu-tidy/analysis/Operation.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace clang::gputidy {
+
+/// Nothing but this function's reads can reach it, so no callee can change it.
+static bool isReadOnlyRestrict(Origin origin, const FunctionEffects &effects) {
+  return isRestrict(origin) && origin.decl->getType()->getPointeeType().isConstQualified() &&
+         llvm::none_of(effects.accessesTo(origin), [](const Access *it) { return it->writes; });
+}
+
+const Expr *Invariance::valueOf(const Access &definition) {
+  if (definition.declared) {
+    // A template's `T x(a)` may call any constructor, and its argument list has no type.
+    const Expr *init = definition.declared->getInit();
+    return isa_and_nonnull<ParenListExpr>(init) ? nullptr : init;
+  }
+  auto binary = binaryOf(*definition.at);
+  return binary && binary->opcode == BO_Assign ? binary->right : nullptr;
+}
+
+const Access *Invariance::declarationInside(const Stmt &node, const Loop &loop,
+                                            bool &isInside) const {
+  const auto *name = dyn_cast<DeclRefExpr>(&node);
+  const ValueDecl *decl = name ? name->getDecl() : nullptr;
+  if (const auto *binding = dyn_cast_or_null<BindingDecl>(decl))
+    decl = binding->getDecomposedDecl();
+  const DeclStmt *declaration = decl ? facts.tree.declarationOf(*decl) : nullptr;
+  isInside = declaration && facts.tree.contains(loop.whole, *declaration);
+  if (isInside)
+    for (const Access &access : facts.effects.accessesAt(*declaration))
+      if (access.declared == decl)
+        return &access;
+  return nullptr;
+}
+
+bool Invariance::canMoveAssignment(const Access &assignment, const Loop &loop) {
+  const VarDecl *variable = assignment.lvalue ? variableOf(*assignment.lvalue) : nullptr;
+  if (!variable || !facts.definitions.isPlainLocal(*variable))
+    return false;
+  Position position = facts.flow.positionOf(assignment);
+  for (const Access *other : facts.effects.accessesTo(assignment.origin, loop.whole))
+    if (other != &assignment &&
+        (other->writes || !facts.flow.dominates(position, facts.flow.positionOf(*other))))
+      return false;
+  bool leavesByGoto = llvm::any_of(loop.earlyExits, llvm::IsaPred<GotoStmt, IndirectGotoStmt>);
+  if (!leavesByGoto && loop.exit && !facts.definitions.isLiveAt(*variable, *loop.exit))
+    return true;
+  auto preconditions = preconditionsOf(*assignment.at, loop, facts);
+  return preconditions && preconditions->empty();
+}
+
+bool Invariance::canMove(const Access &definition, const Loop &loop) {
+  if (auto [entry, isNew] = movable.try_emplace({&definition, &loop}, false); !isNew)
+    return entry->second;
+  const Expr *value = valueOf(definition);
+  const Stmt *statement = facts.tree.statementOf(*definition.at);
+  if (!value || !statement || !facts.tree.contains(*loop.body, *statement))
+    return false;
+  bool canLeave = false;
+  if (const VarDecl *variable = definition.declared)
+    canLeave = statement == definition.at && !isa<DecompositionDecl>(variable) &&
+               !variable->getType().isVolatileQualified() &&
+               (variable->getType()->isReferenceType() ||
+                !facts.program.origins().isEverChanged(*variable)) &&
+               facts.effects.effectsAt(*statement) == Effect::None;
+  else
+    canLeave = isa<Expr>(statement) && &written(*cast<Expr>(statement)) == definition.at &&
+               canMoveAssignment(definition, loop);
+  canLeave = canLeave && isInvariant(*value, loop);
+  return movable[{&definition, &loop}] = canLeave;
+}
+
+Invariance::Verdict Invariance::judgeAgainstWrites(const Access &read, const Loop &loop) {
+  auto [known, isNew] = loopEffects.try_emplace(&loop);
+  if (isNew)
+    known->second = facts.effects.effectsIn(loop.whole);
+  Effect effects = known->second;
+  if (isReadOnlyRestrict(read.origin, facts.effects) && hasAny(effects, Effect::NotInlined))
+    effects &= ~Effect::Opaque;
+  if (facts.program.isReachedBy(read.origin, effects))
+    return {};
+
+  Verdict verdict{.isInvariant = true};
+  auto consider = [&](const Access &write) {
+    Overlap overlap = write.writes ? overlapOf(read, write, facts) : Overlap::Never;
+    if (overlap == Overlap::Never)
+      return true;
+    if (overlap <= Overlap::Possible) {
+      if (llvm::none_of(verdict.hazards, [&](const Hazard &it) {
+            return it.write->origin == write.origin && it.overlap == overlap;
+          }))
+        verdict.hazards.push_back({&read, &write, overlap});
+      return true;
+    }
+    if (verdict.definition || write.origin != read.origin || !canMove(write, loop))
+      return false;
+    verdict.definition = &write;
+    return true;
+  };
+  if (read.origin.isLocal() && !facts.program.origins().isAddressTaken(*read.origin.variable()))
+    verdict.isInvariant = llvm::all_of(facts.effects.accessesTo(read.origin, loop.whole),
+                                       [&](const Access *write) { return consider(*write); });
+  else
+    verdict.isInvariant = llvm::all_of(facts.effects.accessesIn(loop.whole), consider);
+  return verdict;
+}
+
+const Invariance::Verdict &Invariance::judge(const Access &read, const Loop &loop) {
+  auto [entry, isNew] = verdicts.try_emplace({&read, &loop});
+  if (isNew)
+    entry->second = judgeAgainstWrites(read, loop);
+  return entry->second;
+}
+
+bool Invariance::isNodeInvariant(const Stmt &node, const Loop &loop, const Expr *ignored) {
+  if (!isa<Expr>(node) || isa<LambdaExpr, StmtExpr, PackExpansionExpr>(node) ||
+      hasAny(facts.effects.effectsAt(node), Effect::Wall | Effect::MayNotReturn))
+    return false;
+  bool isInside = false;
+  const Access *declaration = declarationInside(node, loop, isInside);
+  if (isInside && (!declaration || !canMove(*declaration, loop)))
+    return false;
+  for (const Stmt *child : node.children())
+    if (child && facts.tree.parentOf(*child) == &node && !isInvariant(*child, loop))
+      return false;
+  return llvm::all_of(facts.effects.accessesAt(node), [&](const Access &access) {
+    return (ignored && access.lvalue == ignored) ||
+           (!access.writes && judge(access, loop).isInvariant);
+  });
+}
+
+bool Invariance::isInvariant(const Stmt &node, const Loop &loop, const Expr *ignored) {
+  if (loop.isIrregular)
+    return false;
+  if (ignored)
+    return isNodeInvariant(node, loop, ignored);
+  if (auto known = nodes.find({&node, &loop}); known != nodes.end())
+    return known->second;
+  bool invariant = isNodeInvariant(node, loop, nullptr);
+  return nodes[{&node, &loop}] = invariant;
+}
+
+void Invariance::collect(const Access &definition, const Loop &loop, Motion &motion) {
+  if (motion.definitions.contains(&definition))
+    return;
+  collect(*valueOf(definition), loop, nullptr, motion);
+  motion.definitions.insert(&definition);
+}
+
+void Invariance::collect(const Stmt &root, const Loop &loop, const Expr *ignored, Motion &motion) {
+  for (const Stmt *node : facts.tree.nodesIn(root)) {
+    bool isInside = false;
+    if (const Access *declaration = declarationInside(*node, loop, isInside))
+      collect(*declaration, loop, motion);
+  }
+  for (const Access &access : facts.effects.accessesIn(root)) {
+    if (ignored && access.lvalue == ignored)
+      continue;
+    const Verdict &verdict = judge(access, loop);
+    if (verdict.definition)
+      collect(*verdict.definition, loop, motion);
+    motion.hazards.append(verdict.hazards);
+  }
+}
+
+std::optional<Motion> Invariance::motionOf(const Expr &expr, const Loop &loop) {
+  if (!isInvariant(expr, loop))
+    return std::nullopt;
+  Motion motion;
+  collect(expr, loop, nullptr, motion);
+  return motion;
+}
+
+std::optional<Motion> Invariance::motionOfAddress(const Expr &lvalue, const Loop &loop) {
+  if (!isInvariant(lvalue, loop, &lvalue))
+    return std::nullopt;
+  Motion motion;
+  collect(lvalue, loop, &lvalue, motion);
+  return motion;
+}
+
+std::optional<Motion> Invariance::motionOf(const Access &definition, const Loop &loop) {
+  if (!canMove(definition, loop))
+    return std::nullopt;
+  Motion motion;
+  collect(definition, loop, motion);
+  return motion;
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,290 @@
+#include "gpu-tidy/analysis/Origins.h"
+
+#include "gpu-tidy/analysis/LValueUse.h"
+#include "gpu-tidy/analysis/Operation.h"
+#include "gpu-tidy/target/DeviceCode.h"
+
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace clang::gputidy {
+namespace {
+
+using Kind = Origin::Kind;
+
+Origin join(std::optional<Origin> known, Origin another) {
+  return !known || *known == another ? another : Origin{};
+}
+
+const FunctionDecl *ownerOf(const VarDecl &variable) {
+  return dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
+}
+
+/// In a lambda, `this` is that of the method around it.
+const FunctionDecl &ownerOfThis(const FunctionDecl &function) {
+  const auto *outer = dyn_cast_or_null<FunctionDecl>(function.getParentFunctionOrMethod());
+  return outer && isLambdaCallOperator(&function) ? ownerOfThis(*outer) : function;
+}
+
+bool isAddress(const Expr &expr) {
+  return expr.getType()->isPointerType() || expr.getType()->isArrayType();
+}
+
+/// For `p + i`, `p - i`, `p++` and casts between pointer types, the `p`; otherwise null.
+const Expr *derivedFrom(const Expr &pointer) {
+  if (const auto *cast = dyn_cast<CastExpr>(&pointer))
+    return isAddress(*cast->getSubExpr()) ? cast->getSubExpr() : nullptr;
+  if (const auto *full = dyn_cast<FullExpr>(&pointer))
+    return full->getSubExpr();
+  if (const auto *list = dyn_cast<InitListExpr>(&pointer))
+    return list->getNumInits() == 1 ? list->getInit(0) : nullptr;
+  if (auto unary = unaryOf(pointer))
+    return unary->steps() ? unary->operand : nullptr;
+  auto binary = binaryOf(pointer);
+  if (!binary)
+    return nullptr;
+  if (binary->opcode == BO_Comma || binary->opcode == BO_Assign)
+    return binary->right;
+  if (!BinaryOperator::isAdditiveOp(binary->arithmetic()))
+    return nullptr;
+  return isAddress(*binary->right) ? binary->right : binary->left;
+}
+
+bool isPartOf(const Expr &part, const Expr &whole) {
+  const Expr *object = objectOf(part);
+  return &part == &whole || (object && isPartOf(*object, whole));
+}
+
+bool isDerivedFrom(const Expr &pointer, const VarDecl &variable) {
+  const Expr *base = derivedFrom(*pointer.IgnoreParens());
+  return base ? isDerivedFrom(*base, variable) : variableOf(pointer) == &variable;
+}
+
+} // namespace
+
+const VarDecl *Origin::variable() const {
+  return kind == Kind::Variable ? cast<VarDecl>(decl) : nullptr;
+}
+
+bool Origin::isLocal() const {
+  return variable() && variable()->hasLocalStorage() && !isSharedVariable(*variable());
+}
+
+const FunctionDecl *Origin::parameterOwner() const {
+  if (kind != Kind::Pointee && kind != Kind::Indirect)
+    return nullptr;
+  const auto *parameter = dyn_cast<ParmVarDecl>(decl);
+  return parameter ? ownerOf(*parameter) : dyn_cast<FunctionDecl>(decl);
+}
+
+std::string Origin::name() const {
+  if (isa_and_nonnull<FunctionDecl>(decl))
+    return field ? identifierOf(field).str() : "this";
+  if (!field)
+    return identifierOf(decl).str();
+  return (identifierOf(decl) + (decl->getType()->isPointerType() ? "->" : ".") +
+          identifierOf(field))
+      .str();
+}
+
+std::optional<CallSite> CallSite::of(const Stmt &stmt) {
+  if (const auto *construct = dyn_cast<CXXConstructExpr>(&stmt))
+    return CallSite{construct,
+                    construct->getConstructor(),
+                    nullptr,
+                    {construct->getArgs(), construct->getNumArgs()}};
+  const auto *call = dyn_cast<CallExpr>(&stmt);
+  if (!call)
+    return std::nullopt;
+  CallSite site{call, call->getDirectCallee(), nullptr, {call->getArgs(), call->getNumArgs()}};
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(site.callee);
+  if (const auto *member = dyn_cast<CXXMemberCallExpr>(call)) {
+    site.object = member->getImplicitObjectArgument();
+  } else if (isa<CXXOperatorCallExpr>(call) && method &&
+             !method->isExplicitObjectMemberFunction()) {
+    site.object = site.arguments.front();
+    site.arguments = site.arguments.drop_front();
+  }
+  if (method && method->isVirtual())
+    site.callee = nullptr;
+  if (site.callee && site.callee->getDefinition())
+    site.callee = site.callee->getDefinition();
+  return site;
+}
+
+const Expr *CallSite::argumentFor(const ValueDecl &parameter) const {
+  const auto *declared = dyn_cast<ParmVarDecl>(&parameter);
+  if (!declared)
+    return object;
+  unsigned index = declared->getFunctionScopeIndex();
+  return index < arguments.size() ? arguments[index] : nullptr;
+}
+
+void Origins::scan(const FunctionDecl &function) {
+  SyntaxTree tree(function, SyntaxTree::Lambdas::Enter);
+  for (const Stmt *node : tree.nodes()) {
+    const auto *reference = dyn_cast<DeclRefExpr>(node);
+    const auto *variable = reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+    if (!variable || ownerOf(*variable) != &function)
+      continue;
+    VariableUses &found = uses[variable];
+    LValueUse use = useOf(*reference, tree);
+    found.isCaptured |= use.kind == LValueUse::Kind::Capture;
+    found.isAddressTaken |= use.kind == LValueUse::Kind::Address;
+    if (use.kind != LValueUse::Kind::Write && use.kind != LValueUse::Kind::Update)
+      continue;
+    found.isAssigned = true;
+    if (use.kind == LValueUse::Kind::Write)
+      found.assignedValues.push_back(binaryOf(*use.at)->right);
+    // `(c ? a : b) = 1` and `f(++a)` reach the variable by a way that has no single origin.
+    LValueUse::Kind ofResult = useOf(*cast<Expr>(use.at), tree).kind;
+    found.isAddressTaken |= !isPartOf(*use.lvalue, *reference) ||
+                            (cast<Expr>(use.at)->isGLValue() && ofResult != LValueUse::Kind::None &&
+                             ofResult != LValueUse::Kind::Read);
+  }
+}
+
+const Origins::VariableUses &Origins::usesOf(const VarDecl &variable) {
+  if (const FunctionDecl *owner = ownerOf(variable); owner && scanned.insert(owner).second)
+    scan(*owner);
+  VariableUses &found = uses[&variable];
+  found.isAddressTaken |= isa<DecompositionDecl>(variable) || variable.isInitCapture() ||
+                          variable.getType()->isReferenceType();
+  return found;
+}
+
+bool Origins::isEverChanged(const VarDecl &variable) {
+  if (variable.getType().isConstQualified())
+    return false;
+  const VariableUses &found = usesOf(variable);
+  return found.isAssigned || found.isAddressTaken || !variable.hasLocalStorage();
+}
+
+Origin Origins::targetOf(const VarDecl &variable) {
+  const FunctionDecl *owner = ownerOf(variable);
+  if (!owner || !variable.hasLocalStorage() || isSharedVariable(variable))
+    return isReadOnlyVariable(variable) ? Origin{Kind::Indirect, &variable} : Origin{};
+  bool isReference = variable.getType()->isReferenceType();
+  // An entry is Unknown while it is worked out, which ends cycles such as swapped pointers.
+  if (auto [entry, isNew] = targets.try_emplace(&variable); !isNew)
+    return entry->second;
+
+  std::optional<Origin> target;
+  if (isa<ParmVarDecl>(variable))
+    target = Origin{Kind::Pointee, &variable};
+  else if (const Expr *initializer = variable.getInit())
+    target = isReference ? ofLValue(*initializer, *owner) : ofPointer(*initializer, *owner);
+  if (isReference) {
+    if (target && target->kind == Kind::Temporary)
+      target = Origin::of(variable);
+  } else if (isAddressTaken(variable) && isEverChanged(variable)) {
+    target = Origin{};
+  } else {
+    for (const Expr *value : usesOf(variable).assignedValues)
+      if (!isDerivedFrom(*value, variable))
+        target = join(target, ofPointer(*value, *owner));
+  }
+  return targets[&variable] = target.value_or(Origin{});
+}
+
+Origin Origins::storedIn(Origin holder, const FieldDecl *field) {
+  if (!field)
+    return {};
+  const VarDecl *variable = holder.variable();
+  bool comesFromOutside =
+      holder.kind == Kind::Pointee ||
+      (variable && (isReadOnlyVariable(*variable) ||
+                    (isa<ParmVarDecl>(variable) && !usesOf(*variable).isAssigned)));
+  return comesFromOutside ? Origin{Kind::Indirect, holder.decl, field} : Origin{};
+}
+
+Origin Origins::ofLoadedPointer(const Expr &lvalue, const FunctionDecl &function) {
+  if (const VarDecl *variable = variableOf(lvalue))
+    return variable->getType()->isReferenceType() ? Origin{} : targetOf(*variable);
+  const auto *member = dyn_cast<MemberExpr>(&lvalue);
+  return member ? storedIn(ofLValue(lvalue, function), dyn_cast<FieldDecl>(member->getMemberDecl()))
+                : Origin{};
+}
+
+Origin Origins::ofLValue(const Expr &lvalue, const FunctionDecl &function) {
+  if (const Expr *object = objectOf(lvalue))
+    return ofLValue(*object, function);
+  if (const Expr *pointer = pointerOf(lvalue))
+    return ofPointer(*pointer, function);
+  if (const auto *reference = dyn_cast<DeclRefExpr>(&lvalue)) {
+    const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
+    if (!variable)
+      return {};
+    return variable->getType()->isReferenceType() ? targetOf(*variable) : Origin::of(*variable);
+  }
+  if (const auto *member = dyn_cast<MemberExpr>(&lvalue))
+    if (const auto *variable = dyn_cast<VarDecl>(member->getMemberDecl()))
+      return variable->getType()->isReferenceType() ? Origin{} : Origin::of(*variable);
+  if (const Expr *target = assignedBy(lvalue))
+    return ofLValue(*target, function);
+  if (isa<MaterializeTemporaryExpr, StringLiteral, PredefinedExpr>(lvalue) ||
+      (lvalue.isPRValue() && !lvalue.isTypeDependent()))
+    return {Kind::Temporary};
+  if (const auto *choice = dyn_cast<ConditionalOperator>(&lvalue))
+    return join(ofLValue(*choice->getTrueExpr(), function),
+                ofLValue(*choice->getFalseExpr(), function));
+  return ofResult(lvalue, function);
+}
+
+Origin Origins::ofPointer(const Expr &pointer, const FunctionDecl &function) {
+  const Expr &expr = *pointer.IgnoreParens();
+  if (isa<ParenListExpr>(expr))
+    return {};
+  if (expr.getType()->isArrayType())
+    return ofLValue(expr, function);
+  if (const Expr *base = derivedFrom(expr))
+    return ofPointer(*base, function);
+  if (isa<CXXThisExpr>(expr))
+    return {Kind::Pointee, &ownerOfThis(function)};
+  if (auto unary = unaryOf(expr); unary && unary->opcode == UO_AddrOf)
+    return ofLValue(*unary->operand, function);
+  if (const auto *choice = dyn_cast<ConditionalOperator>(&expr))
+    return join(ofPointer(*choice->getTrueExpr(), function),
+                ofPointer(*choice->getFalseExpr(), function));
+  if (!expr.getType()->isPointerType())
+    return {};
+  return expr.isGLValue() ? ofLoadedPointer(expr, function) : ofResult(expr, function);
+}
+
+Origin Origins::returnedBy(const FunctionDecl &callee) {
+  if (auto [entry, isNew] = targets.try_emplace(&callee); !isNew)
+    return entry->second;
+  std::optional<Origin> result;
+  SyntaxTree tree(callee, SyntaxTree::Lambdas::Skip);
+  for (const Stmt *node : tree.nodes())
+    if (const auto *exit = dyn_cast<ReturnStmt>(node); exit && exit->getRetValue())
+      result = join(result, callee.getReturnType()->isReferenceType()
+                                ? ofLValue(*exit->getRetValue(), callee)
+                                : ofPointer(*exit->getRetValue(), callee));
+  return targets[&callee] = result.value_or(Origin{});
+}
+
+Origin Origins::ofResult(const Expr &call, const FunctionDecl &function) {
+  auto site = CallSite::of(call);
+  if (!site || !site->callee || !site->callee->hasBody())
+    return {};
+  return inCaller(returnedBy(*site->callee), *site, function);
+}
+
+Origin Origins::inCaller(Origin origin, const CallSite &call, const FunctionDecl &caller) {
+  if (!call.callee || origin.parameterOwner() != call.callee)
+    return origin;
+  const Expr *argument = call.argumentFor(*origin.decl);
+  if (!argument)
+    return origin.kind == Kind::Pointee && isa<CXXConstructorDecl>(origin.decl)
+               ? Origin{Kind::Temporary}
+               : Origin{};
+  bool isPointer = isa<FunctionDecl>(origin.decl) ? argument->getType()->isPointerType()
+                                                  : origin.decl->getType()->isPointerType();
+  if (origin.kind == Kind::Pointee)
+    return isPointer ? ofPointer(*argument, caller) : ofLValue(*argument, caller);
+  return storedIn(isPointer ? ofPointer(*argument, caller) : ofLValue(written(*argument), caller),
+                  origin.field);
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,312 @@
+#include "gpu-tidy/analysis/Symbols.h"
+
+#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clang::gputidy {
+namespace {
+
+using Kind = Symbol::Kind;
+
+constexpr Integer Huge = Integer(1) << 110;
+/// Keeps every walk through nested symbols short.
+constexpr unsigned DeepestSymbol = 8;
+
+Integer saturatedProduct(Integer a, Integer b) {
+  if (a == 0 || b == 0 || magnitude(a) <= Huge / magnitude(b))
+    return a * b;
+  return (a < 0) == (b < 0) ? Huge : -Huge;
+}
+
+Interval productOf(Interval a, Interval b) {
+  auto [lowest, highest] =
+      std::minmax({saturatedProduct(a.lowest, b.lowest), saturatedProduct(a.lowest, b.highest),
+                   saturatedProduct(a.highest, b.lowest), saturatedProduct(a.highest, b.highest)});
+  return {lowest, highest};
+}
+
+Polynomial fold(Kind kind, Integer a, Integer b) {
+  switch (kind) {
+  case Kind::Quotient:
+    return b == 0 ? Polynomial::unknown() : a / b;
+  case Kind::Remainder:
+    return b == 0 ? Polynomial::unknown() : a % b;
+  case Kind::ShiftedRight:
+    return b < 0 || b >= 64 ? Polynomial::unknown() : a >> static_cast<unsigned>(b);
+  case Kind::PowerOfTwo:
+    return b < 0 || b >= 64 ? Polynomial::unknown() : a << static_cast<unsigned>(b);
+  case Kind::And:
+    return a & b;
+  default:
+    return kind == Kind::Minimum ? std::min(a, b) : std::max(a, b);
+  }
+}
+
+} // namespace
+
+Interval Interval::everything() { return {-Huge, Huge}; }
+
+std::optional<IntegerType> IntegerType::of(QualType type, const ASTContext &context) {
+  if (type.isNull() || type->isDependentType() || !type->isIntegralOrEnumerationType() ||
+      context.getIntWidth(type) > 64)
+    return std::nullopt;
+  return IntegerType{context.getIntWidth(type), type->isSignedIntegerOrEnumerationType()};
+}
+
+Interval IntegerType::range() const {
+  Integer count = Integer(1) << width;
+  return isSigned ? Interval{-count / 2, count / 2 - 1} : Interval{0, count - 1};
+}
+
+const Symbol *Symbols::match(const Polynomial &value, Kind kind) const {
+  auto id = value.symbol();
+  return id && symbols[*id].kind == kind ? &symbols[*id] : nullptr;
+}
+
+Polynomial Symbols::intern(Symbol symbol) {
+  for (const Polynomial &operand : symbol.operands) {
+    if (!operand.isKnown())
+      return operand;
+    for (SymbolId id : operand.symbols())
+      symbol.depth = std::max(symbol.depth, symbols[id].depth + 1);
+  }
+  if (symbol.depth > DeepestSymbol)
+    return Polynomial::unknown();
+  // A Stored symbol's `expr` only names it in messages.
+  const void *identity = symbol.kind == Kind::Opaque ? static_cast<const void *>(symbol.expr)
+                                                     : static_cast<const void *>(symbol.decl);
+  IntegerType type = symbol.type.value_or(IntegerType{0, false});
+  Key key{symbol.kind,
+          symbol.operands,
+          identity,
+          symbol.since.block,
+          {symbol.since.index, type.width * 2 + type.isSigned,
+           static_cast<unsigned>(symbol.index.kind), symbol.index.axis}};
+  auto [entry, isNew] = ids.try_emplace(std::move(key), symbols.size());
+  if (isNew) {
+    symbol.range = rangeOf(symbol);
+    symbols.push_back(std::move(symbol));
+  }
+  return Polynomial::of(entry->second);
+}
+
+Interval Symbols::rangeOf(const Symbol &symbol) const {
+  if (symbol.kind == Kind::Thread)
+    return {symbol.index.lowest(), symbol.index.highest()};
+  Interval ofType = symbol.type ? symbol.type->range() : Interval::everything();
+  if (symbol.operands.size() != 2)
+    return ofType;
+  auto clamped = [&](const Polynomial &operand) {
+    Interval range = rangeOf(operand);
+    return Interval{std::max(range.lowest, ofType.lowest), std::min(range.highest, ofType.highest)};
+  };
+  Interval a = clamped(symbol.operands[0]);
+  Interval b = clamped(symbol.operands[1]);
+  switch (symbol.kind) {
+  case Kind::Minimum:
+    return {std::min(a.lowest, b.lowest), std::min(a.highest, b.highest)};
+  case Kind::Maximum:
+    return {std::max(a.lowest, b.lowest), std::max(a.highest, b.highest)};
+  case Kind::PowerOfTwo:
+    return {1, Integer(1) << (symbol.type->width - 1)};
+  case Kind::And:
+    return b.lowest >= 0 ? Interval{0, b.highest} : ofType;
+  case Kind::Remainder:
+    return b.lowest > 0 ? Interval{a.lowest >= 0 ? 0 : 1 - b.highest, b.highest - 1} : ofType;
+  case Kind::Quotient:
+    return b.lowest > 0 ? Interval{std::min<Integer>(a.lowest / b.lowest, 0),
+                                   std::max<Integer>(a.highest / b.lowest, 0)}
+                        : ofType;
+  default:
+    return a.lowest >= 0 && b.lowest >= 0 && b.lowest < 64
+               ? Interval{0, a.highest >> static_cast<unsigned>(b.lowest)}
+               : ofType;
+  }
+}
+
+Interval Symbols::rangeOf(const Polynomial &value) const {
+  if (!value.isKnown())
+    return Interval::everything();
+  Interval sum;
+  bool unboundedBelow = false;
+  bool unboundedAbove = false;
+  for (const Polynomial::Term &term : value.terms()) {
+    Interval product{term.coefficient, term.coefficient};
+    for (SymbolId factor : term.factors)
+      product = productOf(product, symbols[factor].range);
+    unboundedBelow |= product.lowest <= -Huge;
+    unboundedAbove |= product.highest >= Huge;
+    sum = {sum.lowest + product.lowest, sum.highest + product.highest};
+  }
+  return {unboundedBelow ? -Huge : sum.lowest, unboundedAbove ? Huge : sum.highest};
+}
+
+Polynomial Symbols::apply(Kind kind, const Polynomial &a, const Polynomial &b, IntegerType type) {
+  auto left = a.constant();
+  auto right = b.constant();
+  if (left && right)
+    return fold(kind, *left, *right);
+  if (kind == Kind::Minimum || kind == Kind::Maximum) {
+    Interval difference = rangeOf(a - b);
+    if (difference.lowest >= 0 || difference.highest <= 0)
+      return (difference.highest <= 0) == (kind == Kind::Minimum) ? a : b;
+  }
+  if (kind == Kind::And && left)
+    return apply(kind, b, a, type);
+  if (kind == Kind::Quotient && right && *right > 0 && a.dividedBy(*right).isKnown())
+    return a.dividedBy(*right);
+  // `n & ~3` is `(n >> 2) * 4`, which shows its divisor.
+  if (kind == Kind::And && right)
+    for (unsigned shift = 1; shift < type.width; ++shift)
+      if (wrap(-(Integer(1) << shift), type) == *right)
+        return apply(Kind::ShiftedRight, a, Integer(shift), type) * (Integer(1) << shift);
+  return intern({.kind = kind, .type = type, .operands = {a, b}});
+}
+
+Polynomial Symbols::wrap(const Polynomial &value, IntegerType type) {
+  Interval range = type.range();
+  if (range.contains(rangeOf(value)))
+    return value;
+  // Wrapping an operand first changes nothing modulo this type's size.
+  Polynomial plain;
+  for (const Polynomial::Term &term : value.terms()) {
+    Polynomial product = term.coefficient;
+    for (SymbolId id : term.factors) {
+      const Symbol &factor = symbols[id];
+      bool isRedundant = factor.kind == Kind::Wrapped && factor.type->width >= type.width;
+      product = product * (isRedundant ? factor.operands[0] : Polynomial::of(id));
+    }
+    plain = plain + product;
+  }
+  if (!value.isKnown() || !plain.isKnown())
+    return Polynomial::unknown();
+  Integer size = Integer(1) << type.width;
+  // `i + 0xffffffffu` is `i - 1`.
+  Integer constant = modulo(plain.constantTerm() + size / 2, size) - size / 2;
+  if (plain.constant())
+    return modulo(constant - range.lowest, size) + range.lowest;
+  plain = plain.variablePart() + constant;
+  if (range.contains(rangeOf(plain)))
+    return plain;
+  // Adding less than 4 to a multiple of 4 cannot carry.
+  Integer carryFree =
+      modulo(constant, greatestCommonDivisor(plain.variablePart().commonDivisor(), size / 2));
+  return intern({.kind = Kind::Wrapped, .type = type, .operands = {plain - carryFree}}) + carryFree;
+}
+
+bool Symbols::mentions(const Polynomial &value, llvm::function_ref<bool(SymbolId)> wanted) const {
+  return llvm::any_of(value.symbols(), [&](SymbolId id) {
+    return wanted(id) || llvm::any_of(symbols[id].operands, [&](const Polynomial &operand) {
+             return mentions(operand, wanted);
+           });
+  });
+}
+
+Polynomial Symbols::substitute(const Polynomial &value, Replacement replacement) {
+  auto substituted = [&](SymbolId id) -> Polynomial {
+    if (auto replaced = replacement(id))
+      return *replaced;
+    if (symbols[id].operands.empty())
+      return Polynomial::of(id);
+    Symbol symbol = symbols[id];
+    for (Polynomial &operand : symbol.operands)
+      operand = substitute(operand, replacement);
+    if (symbol.operands == symbols[id].operands)
+      return Polynomial::of(id);
+    if (symbol.kind == Kind::Stored)
+      return intern(std::move(symbol));
+    return symbol.kind == Kind::Wrapped
+               ? wrap(symbol.operands[0], *symbol.type)
+               : apply(symbol.kind, symbol.operands[0], symbol.operands[1], *symbol.type);
+  };
+  Polynomial result = value.isKnown() ? Polynomial() : value;
+  for (const Polynomial::Term &term : value.terms()) {
+    Polynomial product = term.coefficient;
+    for (SymbolId id : term.factors)
+      product = product * substituted(id);
+    result = result + product;
+  }
+  return result;
+}
+
+Polynomial Symbols::substitute(const Polynomial &value, SymbolId symbol,
+                               const Polynomial &replacement) {
+  return substitute(
+      value, [&](SymbolId id) { return id == symbol ? std::optional(replacement) : std::nullopt; });
+}
+
+Polynomial Symbols::unwrap(const Polynomial &value, llvm::function_ref<bool(SymbolId)> chosen) {
+  return substitute(value, [&](SymbolId id) -> std::optional<Polynomial> {
+    if (symbols[id].kind != Kind::Wrapped)
+      return std::nullopt;
+    return chosen(id) ? unwrap(symbols[id].operands[0], chosen) : Polynomial::of(id);
+  });
+}
+
+Polynomial Symbols::unwrapWide(const Polynomial &value) {
+  return unwrap(value, [&](SymbolId id) { return symbols[id].type->width >= 32; });
+}
+
+std::string Symbols::print(const Symbol &symbol) const {
+  auto operand = [&](unsigned index) {
+    const Polynomial &value = symbol.operands[index];
+    return value.symbol() || value.constant() ? print(value) : "(" + print(value) + ")";
+  };
+  switch (symbol.kind) {
+  case Kind::Named:
+    return symbol.decl->getNameAsString();
+  case Kind::Thread:
+    return symbol.index.spelling();
+  case Kind::Stored:
+  case Kind::Opaque: {
+    if (!symbol.expr)
+      return operand(0);
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    PrintingPolicy policy{LangOptions()};
+    policy.SuppressImplicitBase = true;
+    symbol.expr->printPretty(out, nullptr, policy);
+    return isa<BinaryOperator, ConditionalOperator>(symbol.expr) ? "(" + text + ")" : text;
+  }
+  case Kind::Wrapped:
+    return operand(0);
+  case Kind::Minimum:
+  case Kind::Maximum:
+    return (symbol.kind == Kind::Minimum ? "min(" : "max(") + print(symbol.operands[0]) + ", " +
+           print(symbol.operands[1]) + ")";
+  case Kind::PowerOfTwo:
+    return "(1 << " + operand(1) + ")";
+  case Kind::Quotient:
+    return "(" + operand(0) + " / " + operand(1) + ")";
+  case Kind::Remainder:
+    return "(" + operand(0) + " % " + operand(1) + ")";
+  default:
+    return "(" + operand(0) + (symbol.kind == Kind::And ? " & " : " >> ") + operand(1) + ")";
+  }
+}
+
+std::string Symbols::print(const Polynomial &value) const {
+  if (!value.isKnown())
+    return "?";
+  SmallVector<Polynomial::Term> terms(value.terms());
+  llvm::stable_sort(terms, [](const auto &a, const auto &b) {
+    return std::pair(a.coefficient < 0, a.factors.empty()) <
+           std::pair(b.coefficient < 0, b.factors.empty());
+  });
+  std::string text;
+  for (const Polynomial::Term &term : terms) {
+    SmallVector<std::string> factors;
+    if (magnitude(term.coefficient) != 1 || term.factors.empty())
+      factors.push_back(toString(magnitude(term.coefficient)));
+    for (SymbolId id : term.factors)
+      factors.push_back(print(symbols[id]));
+    if (term.coefficient < 0)
+      text += text.empty() ? "-" : " - ";
+    else if (!text.empty())
+      text += " + ";
+    text += llvm::join(factors, " * ");
+  }
+  return text.empty() ? "0" : text;
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,144 @@
+#include "gpu-tidy/analysis/TripCount.h"
+
+#include "TestSolver.h"
+#include "gpu-tidy/analysis/Operation.h"
+#include "gpu-tidy/target/DeviceCode.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/StmtCXX.h"
+
+namespace clang::gputidy {
+namespace {
+
+/// `i < min(a, b)` is the two tests `i < a` and `i < b`.
+void addSplitTest(const Comparison &test, Symbols &symbols, SmallVectorImpl<Comparison> &tests) {
+  for (SymbolId id : test.slack.symbols()) {
+    auto sign = test.slack.coefficientOf(id).constant();
+    if (test.kind != Comparison::Kind::NotNegative || !sign ||
+        symbols[id].kind != (*sign > 0 ? Symbol::Kind::Minimum : Symbol::Kind::Maximum))
+      continue;
+    for (const Polynomial &operand : symbols[id].operands)
+      addSplitTest({test.kind, test.slack + (operand - Polynomial::of(id)) * *sign}, symbols,
+                   tests);
+    return;
+  }
+  tests.push_back(test);
+}
+
+std::optional<Integer> standardArraySize(const Loop &loop) {
+  const auto *ranged = dyn_cast<CXXForRangeStmt>(loop.stmt);
+  const auto *array = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      ranged ? ranged->getRangeInit()->getType()->getAsCXXRecordDecl() : nullptr);
+  if (!array || !array->isInStdNamespace() || identifierOf(array) != "array")
+    return std::nullopt;
+  return array->getTemplateArgs()[1].getAsIntegral().getExtValue();
+}
+
+Integer divisorOf(const Passes &passes, Symbols &symbols) {
+  if (passes.exact)
+    return *passes.exact;
+  auto step = passes.symbolic ? passes.symbolic->step.constant() : std::nullopt;
+  if (!step)
+    return 1;
+  const Polynomial &distance = passes.symbolic->distance;
+  Polynomial unwrapped = symbols.unwrapWide(distance);
+  // `i <= 4 * n - 2` with a step of 2 stops where `i < 4 * n` does.
+  unwrapped = unwrapped + modulo(-unwrapped.constantTerm(), *step);
+  Integer divisor = unwrapped.commonDivisor();
+  if (!(symbols.unwrapWide(distance) == distance))
+    divisor = greatestCommonDivisor(divisor, Integer(1) << 31);
+  return divisor != 0 && divisor % *step == 0 ? divisor / *step : 1;
+}
+
+std::string nameOf(const Stmt &exit) {
+  if (isa<BreakStmt>(exit))
+    return "a 'break'";
+  if (isa<ReturnStmt>(exit))
+    return "a 'return'";
+  return isa<Expr>(exit) ? "a call that never returns" : "a 'goto'";
+}
+
+TripCount combine(ArrayRef<Passes> tests, const Loop &loop, Symbols &symbols) {
+  TripCount trips;
+  trips.divisor = 0;
+  bool allExact = true;
+  bool allSymbolic = true;
+  bool allEndless = true;
+  for (const Passes &passes : tests) {
+    if (!trips.counter)
+      trips.counter = passes.counter;
+    if (!passes.whyEndless.empty()) {
+      allEndless &= !passes.movesAway || loop.earlyExits.empty();
+      continue;
+    }
+    allEndless = false;
+    allExact &= passes.exact.has_value();
+    allSymbolic &= passes.exact || passes.symbolic;
+    if (auto limit = passes.exact ? passes.exact : passes.bound)
+      trips.bound = std::min(*limit, trips.bound.value_or(*limit));
+    trips.symbolic.push_back(
+        passes.symbolic.value_or(TripCount::Quotient{passes.exact.value_or(0), 1}));
+    trips.divisor = greatestCommonDivisor(trips.divisor, divisorOf(passes, symbols));
+    trips.assumesNoWrap |= passes.assumesNoWrap;
+  }
+  if (allEndless && !tests.empty())
+    trips.whyEndless = tests.front().whyEndless;
+  if (trips.bound && (*trips.bound == 0 || (allExact && loop.earlyExits.empty())))
+    trips.exact = trips.bound;
+  if (!allSymbolic || !loop.earlyExits.empty() || !loop.testsFirst())
+    trips.symbolic.clear();
+
+  if (!loop.testsFirst() && trips.bound)
+    ++*trips.bound;
+  if (trips.exact)
+    trips.exact = trips.bound;
+  else if (!loop.earlyExits.empty())
+    trips.whyNotExact = nameOf(*loop.earlyExits.front()) + " can end it early";
+  else if (!trips.symbolic.empty())
+    trips.whyNotExact = "its bounds are known only at run time";
+  else
+    trips.whyNotExact = trips.counter ? "its counter or bound does not change in a regular way"
+                                      : "its condition tests no counter";
+  trips.divisor = trips.exact.value_or(trips.symbolic.empty() ? 1 : trips.divisor);
+  return trips;
+}
+
+} // namespace
+
+TripCount countTrips(const Loop &loop, Inductions &inductions, Values &values,
+                     const FlowGraph &flow) {
+  if (loop.isIrregular)
+    return {.whyNotExact = "a jump leads into it"};
+  Symbols &symbols = values.symbols();
+  if (auto size = standardArraySize(loop)) {
+    TripCount trips = combine(Passes{.exact = size}, loop, symbols);
+    trips.surelyRuns = *size > 0;
+    return trips;
+  }
+
+  SmallVector<Comparison, 2> tests;
+  SmallVector<Passes, 2> solved;
+  if (loop.condition)
+    for (const Expr *operand : operandsOfChain(*loop.condition, BO_LAnd)) {
+      if (auto test = values.comparisonOf(*operand))
+        addSplitTest(*test, symbols, tests);
+      else
+        solved.emplace_back();
+    }
+  const CFGBlock *before = flow.immediateDominator(*loop.header);
+  Conditions onEntry(values, flow, before ? *before : *loop.header);
+  // An `if` around a `while` leads straight to the header, so its test is on that edge.
+  if (before && loop.header->pred_size() == 2)
+    onEntry.assumeEdge(values, *before, *loop.header);
+  bool passesFirstTest = solved.empty();
+  for (const Comparison &test : tests) {
+    solved.push_back(solveTest(test, loop, inductions, symbols));
+    Polynomial first = inductions.atStart(test.slack, loop);
+    passesFirstTest &= onEntry.proves({test.kind, first});
+  }
+  TripCount trips = combine(solved, loop, symbols);
+  trips.surelyRuns = !loop.testsFirst() || passesFirstTest;
+  return trips;
+}
+
+} // namespace clang::gputidy

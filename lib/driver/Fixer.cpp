@@ -1,0 +1,188 @@
+#include "Fixer.h"
+
+#include "gpu-tidy/lint/Merge.h"
+#include "gpu-tidy/report/Diff.h"
+#include "gpu-tidy/support/Files.h"
+
+#include "llvm/Support/xxhash.h"
+
+namespace clang::gputidy {
+namespace {
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+/// Every fix removes its finding, so only a fault of ours could get here.
+constexpr unsigned MostRounds = 1000;
+
+using FixesByFile = std::map<std::string, std::vector<const Report *>>;
+
+/// Stays the same when other fixes move the finding.
+std::string identityOf(const Report &report) {
+  std::string identity = report.fixFile + "\n" + report.function + "\n" + report.check;
+  for (const Edit &edit : report.fix->edits)
+    identity += "\n" + edit.text;
+  return identity;
+}
+
+class Fixer {
+public:
+  Fixer(Project &project, Outcome &shown, const RunOptions &options)
+      : project(project), shown(shown), options(options) {}
+
+  FixedFiles run() {
+    for (unsigned round = 0; round < MostRounds; ++round) {
+      std::vector<Report> reports = project.outcome().reports;
+      FixesByFile chosen = choose(reports);
+      if (chosen.empty())
+        return std::move(result);
+      while (!chosen.empty() && !tryApplying(chosen)) {
+      }
+    }
+    return {.problems = {"the fixes do not come to an end, so none was applied"}};
+  }
+
+private:
+  StringRef currentText(const std::string &file) const {
+    auto changed = result.texts.find(file);
+    return changed == result.texts.end() ? shown.textOf(file) : StringRef(changed->second);
+  }
+
+  unsigned originalLine(const Place &place) {
+    if (!result.texts.contains(place.file))
+      return place.line;
+    auto [entry, isNew] = changes.try_emplace(place.file);
+    if (isNew)
+      entry->second = changesBetween(trimmed(linesOf(shown.textOf(place.file))),
+                                     trimmed(linesOf(currentText(place.file))));
+    size_t line = place.line - 1;
+    for (const Change &change : llvm::reverse(entry->second))
+      if (line >= change.newEnd)
+        return line - change.newEnd + change.oldEnd + 1;
+      else if (line >= change.newBegin)
+        return std::max(change.oldBegin + 1,
+                        change.oldEnd - std::min(change.oldEnd, change.newEnd - line - 1));
+    return place.line;
+  }
+
+  FixesByFile choose(ArrayRef<Report> reports) {
+    loadTexts(project, reports, shown);
+    std::vector<const Report *> fixable;
+    for (const Report &report : reports)
+      if (report.fix && (report.fix->isSafe() || options.fixing == Fixing::Assumed) &&
+          !shown.textOf(report.fixFile).empty() && !rejected.contains(identityOf(report)) &&
+          (options.lineFilter.passesAll() ||
+           options.lineFilter.passes(report.place.file, originalLine(report.place))))
+        fixable.push_back(&report);
+    FixesByFile chosen;
+    for (const Report *report : compatibleFixes(fixable))
+      if (!oneAtATime.contains(report->fixFile) || chosen.empty())
+        chosen[report->fixFile].push_back(report);
+    // Alone in its round, a suspect fix cannot be blamed for another file's error.
+    auto suspect =
+        llvm::find_if(chosen, [&](const auto &it) { return oneAtATime.contains(it.first); });
+    return suspect == chosen.end() ? chosen : FixesByFile{*suspect};
+  }
+
+  static std::string newErrorIn(const UnitReport &after, const UnitReport &before) {
+    if (after.failures.size() > before.failures.size())
+      return after.failures.back();
+    for (const std::string &error : after.compileErrors)
+      if (llvm::count(after.compileErrors, error) > llvm::count(before.compileErrors, error))
+        return error;
+    return "";
+  }
+
+  /// On failure, drops the files that may be to blame from `chosen`.
+  bool tryApplying(FixesByFile &chosen) {
+    Overlay texts = result.texts;
+    for (const auto &[file, reports] : chosen) {
+      std::vector<Edit> edits;
+      for (const Report *report : reports)
+        llvm::append_range(edits, report->fix->edits);
+      llvm::sort(edits, [](const Edit &a, const Edit &b) { return a.span.begin < b.span.begin; });
+      texts[file] = applyEdits(currentText(file), edits);
+    }
+    std::vector<Unit *> affected;
+    for (Unit &unit : project.units)
+      if (llvm::any_of(unit.report.files,
+                       [&](const ParsedFile &it) { return chosen.contains(it.path); }))
+        affected.push_back(&unit);
+    std::vector<UnitReport> reports = lintUnits(ArrayRef<Unit *>(affected), texts, options);
+
+    bool compiles = true;
+    for (auto [unit, report] : llvm::zip(affected, reports))
+      if (std::string error = newErrorIn(report, unit->report); !error.empty()) {
+        compiles = false;
+        blame(*unit, error, chosen);
+      }
+    if (!compiles)
+      return false;
+    for (auto [unit, report] : llvm::zip(affected, reports))
+      unit->report = std::move(report);
+    for (const auto &[file, applied] : chosen) {
+      result.counts[file] += applied.size();
+      changes.erase(file);
+    }
+    result.texts = std::move(texts);
+    return true;
+  }
+
+  void blame(const Unit &unit, StringRef error, FixesByFile &chosen) {
+    std::vector<const Report *> suspects;
+    for (const ParsedFile &file : unit.report.files)
+      if (auto found = chosen.extract(file.path))
+        llvm::append_range(suspects, found.mapped());
+    if (suspects.size() != 1) {
+      for (const Report *suspect : suspects)
+        oneAtATime.insert(suspect->fixFile);
+      return;
+    }
+    const Report &report = *suspects.front();
+    rejected.insert(identityOf(report));
+    result.problems.push_back((shown.nameOf(report.place.file) + ":" +
+                               llvm::Twine(originalLine(report.place)) + ": the fix of " +
+                               report.check + " was left out, as it would not compile: " + error)
+                                  .str());
+  }
+
+  Project &project;
+  Outcome &shown;
+  const RunOptions &options;
+  FixedFiles result;
+  std::set<std::string> rejected;
+  std::set<std::string> oneAtATime;
+  std::map<std::string, std::vector<Change>> changes;
+};
+
+} // namespace
+
+FixedFiles applyFixes(Project &project, Outcome &shown, const RunOptions &options) {
+  return Fixer(project, shown, options).run();
+}
+
+void loadTexts(const Project &project, ArrayRef<Report> reports, Outcome &outcome) {
+  std::set<std::string> wanted;
+  for (const Report &report : reports) {
+    wanted.insert({report.place.file, report.fixFile});
+    for (const PlacedNote &note : report.notes)
+      wanted.insert(note.place.file);
+  }
+  std::map<std::string, std::uint64_t> hashes;
+  for (const std::string &file : wanted)
+    if (auto [entry, isNew] = outcome.texts.try_emplace(file); isNew) {
+      entry->second = llvm::expectedToOptional(readFile(file)).value_or("");
+      hashes[file] = llvm::xxh3_64bits(entry->second);
+    }
+  for (const Unit &unit : project.units)
+    for (const ParsedFile &file : unit.report.files)
+      if (auto hash = hashes.find(file.path); hash != hashes.end() && hash->second != file.hash) {
+        outcome.texts[file.path].clear();
+        outcome.errors.push_back(
+            outcome.nameOf(file.path) +
+            ": it changed on disk while it was linted, so it was left alone; run again");
+        hashes.erase(hash);
+      }
+}
+
+} // namespace clang::gputidy

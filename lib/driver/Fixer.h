@@ -1,0 +1,22 @@
+#pragma once
+
+#include "Project.h"
+
+namespace clang::gputidy {
+
+struct FixedFiles {
+  /// The new text of each file that changed.
+  Overlay texts;
+  std::map<std::string, size_t> counts;
+  /// Each fix that was undone, and why.
+  std::vector<std::string> problems;
+};
+
+/// Fixes in memory, in rounds: apply the fixes that fit together, parse again, and repeat until
+/// none is left. A round that adds a compile error is undone. `shown` holds the original texts.
+FixedFiles applyFixes(Project &project, Outcome &shown, const RunOptions &options);
+
+/// Reads the files that findings point into, and reports those that changed since their parse.
+void loadTexts(const Project &project, llvm::ArrayRef<Report> reports, Outcome &outcome);
+
+} // namespace clang::gputidy

@@ -1,0 +1,110 @@
+#include "gpu-tidy/driver/Run.h"
+
+#include "Fixer.h"
+#include "gpu-tidy/driver/Saving.h"
+#include "gpu-tidy/report/Diff.h"
+#include "gpu-tidy/report/Formats.h"
+#include "gpu-tidy/support/Files.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clang::gputidy {
+namespace {
+
+constexpr size_t MostMissingIncludesNamed = 5;
+
+void record(llvm::Error error, Outcome &outcome) {
+  if (error)
+    outcome.errors.push_back(llvm::toString(std::move(error)));
+}
+
+llvm::Error deliver(const std::string &file, llvm::StringRef fixed, const Outcome &outcome,
+                    const RunOptions &options, ConfigSource &configs) {
+  auto config = configs.configFor(file);
+  if (!config)
+    return config.takeError();
+  auto text = formatChanges(file, outcome.textOf(file), fixed, (*config)->formatStyle);
+  if (!text)
+    return text.takeError();
+  if (!options.printsDiff)
+    return saveFixedFile(file, outcome.textOf(file), *text);
+  llvm::outs() << unifiedDiff(displayPath(file), outcome.textOf(file), *text);
+  return llvm::Error::success();
+}
+
+/// Returns the summary's line about it.
+std::string fix(Project &project, Outcome &outcome, const RunOptions &options,
+                ConfigSource &configs) {
+  FixedFiles fixed = applyFixes(project, outcome, options);
+  for (const std::string &problem : fixed.problems)
+    llvm::errs() << "gpu-tidy: " << printable(problem) << '\n';
+  size_t fixes = 0;
+  size_t files = 0;
+  for (const auto &[file, text] : fixed.texts) {
+    llvm::Error error = deliver(file, text, outcome, options, configs);
+    fixes += error ? 0 : fixed.counts[file];
+    files += error ? 0 : 1;
+    record(std::move(error), outcome);
+  }
+  size_t assumed =
+      llvm::count_if(outcome.reports, [](const Report &it) { return it.fixKind() == "assumed"; });
+  return (options.printsDiff ? "The patch holds " : "Applied ") + counted(fixes, "fix") + " in " +
+         counted(files, "file") +
+         (options.fixing == Fixing::Safe && assumed > 0
+              ? "; --fix-notes would add " + counted(assumed, "assumed fix")
+              : "") +
+         ".\n";
+}
+
+void printMissingIncludes(const Project &project) {
+  llvm::SetVector<llvm::StringRef> missing;
+  for (const Unit &unit : project.units)
+    missing.insert_range(unit.report.missingIncludes);
+  if (missing.empty())
+    return;
+  llvm::errs() << "Parsed without " << counted(missing.size(), "missing include") << ": "
+               << printable(
+                      llvm::join(missing.getArrayRef().take_front(MostMissingIncludesNamed), ", "))
+               << (missing.size() > MostMissingIncludesNamed ? ", ...\n" : "\n");
+}
+
+} // namespace
+
+ExitStatus run(const RunOptions &options, ConfigSource &configs, CommandSource &commands) {
+  Project project(options, configs, commands);
+  project.lintAll();
+  Outcome outcome = project.outcome();
+  loadTexts(project, outcome.reports, outcome);
+  llvm::erase_if(outcome.reports, [&](const Report &it) {
+    return !options.lineFilter.passes(it.place.file, it.place.line);
+  });
+
+  if (!options.exportFixes.empty())
+    record(replaceFile(canonicalPath(options.exportFixes),
+                       exportedFixes(outcome, options.fixing == Fixing::Assumed)),
+           outcome);
+  std::string fixSummary =
+      options.fixing == Fixing::None ? "" : fix(project, outcome, options, configs);
+  if (options.format == Format::Json)
+    printJson(outcome, llvm::outs());
+  else if (!options.printsDiff)
+    printText(outcome, llvm::outs());
+  llvm::outs().flush();
+
+  printSkipped(outcome, llvm::errs());
+  for (const std::string &error : outcome.errors)
+    printError(error, llvm::errs());
+  if (!options.isQuiet) {
+    printMissingIncludes(project);
+    printSummary(outcome, options.fixing == Fixing::None, llvm::errs());
+    llvm::errs() << fixSummary;
+  }
+  if (!outcome.errors.empty())
+    return Failed;
+  return llvm::any_of(outcome.reports, [](const Report &it) { return it.isError; })
+             ? WarningsAsErrors
+             : Completed;
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,259 @@
+#include "gpu-tidy/frontend/Command.h"
+
+#include "gpu-tidy/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace clang::gputidy {
+namespace {
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+constexpr unsigned DeepestResponseFile = 16;
+
+constexpr StringRef Launchers[] = {"ccache", "sccache", "distcc", "icecc", "buildcache", "env"};
+
+/// Each takes a value that must not be mistaken for an option.
+constexpr StringRef IgnoredWithValue[] = {"-o",
+                                          "-MF",
+                                          "-MT",
+                                          "-MQ",
+                                          "-MJ",
+                                          "-Xlinker",
+                                          "-Xptxas",
+                                          "-Xcudafe",
+                                          "-Xfatbin",
+                                          "-Xnvlink",
+                                          "-mllvm",
+                                          "-Xarch_host",
+                                          "-Xcuda-ptxas",
+                                          "-Xoffload-linker",
+                                          "-include-pch",
+                                          "-ccbin",
+                                          "--ptxas-options",
+                                          "--linker-options"};
+
+/// With and without `no-` after the `-f` or `-m`.
+constexpr StringRef LanguageSwitches[] = {"-ffast-math",
+                                          "-ffinite-math-only",
+                                          "-fexceptions",
+                                          "-frtti",
+                                          "-fsigned-char",
+                                          "-funsigned-char",
+                                          "-fms-extensions",
+                                          "-fdeclspec",
+                                          "-fchar8_t",
+                                          "-fgpu-rdc",
+                                          "-fshort-enums",
+                                          "-foperator-names",
+                                          "-faccess-control",
+                                          "-fwrapv",
+                                          "-fstrict-aliasing",
+                                          "-fgpu-defer-diag",
+                                          "-mcumode",
+                                          "-mwavefrontsize64",
+                                          "-munsafe-fp-atomics",
+                                          "-fgpu-approx-transcendentals",
+                                          "-fgpu-flush-denormals-to-zero",
+                                          "-fhip-fp32-correctly-rounded-divide-sqrt"};
+constexpr StringRef LanguagePrefixes[] = {"-ffp-contract=",
+                                          "-ftemplate-depth=",
+                                          "-fconstexpr-depth=",
+                                          "-fconstexpr-steps=",
+                                          "-fbracket-depth=",
+                                          "-stdlib=",
+                                          "--gcc-toolchain=",
+                                          "--gcc-install-dir=",
+                                          "--sysroot=",
+                                          "--no-system-header-prefix=",
+                                          "--system-header-prefix="};
+
+bool isLanguageOption(StringRef option) {
+  std::string positive = option.str();
+  if (option.substr(2).starts_with("no-"))
+    positive.erase(2, 3);
+  return llvm::is_contained(LanguageSwitches, positive) ||
+         llvm::is_contained<StringRef>({"-O0", "-O1", "-O2", "-O3", "-Os", "-Oz"}, option) ||
+         llvm::any_of(LanguagePrefixes, [&](StringRef it) { return option.starts_with(it); });
+}
+
+std::vector<std::string> tokenize(StringRef text) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(withoutByteOrderMark(text), saver, words);
+  return {words.begin(), words.end()};
+}
+
+/// Finds "gfx90a:xnack+" or "sm_80" in what the many spellings of a target hold.
+std::string architectureIn(StringRef value) {
+  value.consume_front("arch=");
+  StringRef first = value.split(',').first;
+  std::string name = first.consume_front("compute_") ? "sm_" + first.str() : first.str();
+  return StringRef(name).starts_with("gfx") || StringRef(name).starts_with("sm_") ? name : "";
+}
+
+class Translator {
+public:
+  Translator(Flags &flags, StringRef directory, bool isNvcc, unsigned depth)
+      : flags(flags), directory(directory), isNvcc(isNvcc), depth(depth) {}
+
+  llvm::Error translate(ArrayRef<std::string> arguments) {
+    // `-Xclang -include -Xclang file` means `-include file`.
+    for (const std::string &argument : arguments)
+      if (argument != "-Xclang" && argument != "-Xarch_device" && argument != "-Xpreprocessor")
+        words.push_back(argument);
+    for (; next < words.size(); ++next)
+      if (llvm::Error error = translateOne(words[next]))
+        return error;
+    return llvm::Error::success();
+  }
+
+private:
+  /// Matches `name value`, `name=value`, and `namevalue` where `joins`.
+  bool takes(std::initializer_list<StringRef> names, bool joins = false) {
+    for (StringRef name : names) {
+      value = words[next];
+      if (!value.consume_front(name))
+        continue;
+      if (value.empty() && next + 1 < words.size()) {
+        value = words[++next];
+        return true;
+      }
+      if (value.consume_front("=") || (joins && !value.empty()))
+        return true;
+    }
+    return false;
+  }
+
+  /// nvcc takes several values in one option.
+  llvm::SmallVector<StringRef> values() const {
+    llvm::SmallVector<StringRef> all = {value};
+    if (isNvcc && !value.contains('(') && !value.contains('"')) {
+      all.clear();
+      value.split(all, ',', -1, false);
+    }
+    return all;
+  }
+
+  void addFolders(StringRef option) {
+    for (StringRef folder : values())
+      flags.searchPath.push_back(option.str() + absolutePath(folder, directory));
+  }
+
+  llvm::Error nested(ArrayRef<std::string> arguments) {
+    return Translator(flags, directory, isNvcc, depth + 1).translate(arguments);
+  }
+
+  llvm::Error readResponseFile(StringRef name) {
+    std::string path = absolutePath(name, directory);
+    if (depth > DeepestResponseFile)
+      return fileError(path, "this options file includes itself");
+    auto text = readFile(path);
+    return text ? nested(tokenize(*text)) : text.takeError();
+  }
+
+  bool translatePreprocessorOption() {
+    if (takes({"-I"}, true) || takes({"--include-path", "--include-directory"})) {
+      addFolders("-I");
+    } else if (takes({"-isystem"}, true) || takes({"--system-include", "-cxx-isystem"})) {
+      addFolders("-isystem");
+    } else if (takes({"-iquote"}, true)) {
+      addFolders("-iquote");
+    } else if (takes({"-idirafter"}, true)) {
+      addFolders("-idirafter");
+    } else if (takes({"-D"}, true) || takes({"--define-macro"})) {
+      for (StringRef macro : values())
+        flags.macros.push_back("-D" + macro.str());
+    } else if (takes({"-U"}, true) || takes({"--undefine-macro"})) {
+      flags.macros.push_back("-U" + value.str());
+    } else if (takes({"-include", "--include", "--pre-include", "-imacros"})) {
+      std::string beside = absolutePath(value, directory);
+      flags.forcedIncludes.push_back(llvm::sys::fs::exists(beside) ? beside : value.str());
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  llvm::Error translateOne(StringRef word) {
+    if (word.consume_front("@"))
+      return readResponseFile(word);
+    if (takes({"--options-file", "-optf"})) {
+      for (StringRef name : llvm::split(value, ','))
+        if (llvm::Error error = readResponseFile(name))
+          return error;
+    } else if (takes({"-Xcompiler", "--compiler-options"})) {
+      return nested(tokenize(llvm::join(llvm::split(value, ','), " ")));
+    } else if (llvm::is_contained(IgnoredWithValue, word)) {
+      ++next;
+    } else if (translatePreprocessorOption()) {
+      return llvm::Error::success();
+    } else if (takes({"-std", "--std"})) {
+      if (value.contains("++"))
+        flags.language.push_back("-std=" + value.str());
+    } else if (takes({"-x"}, true)) {
+      if (value == "hip" || value == "cuda" || value == "cu")
+        flags.dialect = value == "hip" ? Dialect::Hip : Dialect::Cuda;
+    } else if (takes({"--offload-arch", "--cuda-gpu-arch", "--amdgpu-target", "-arch", "-gencode",
+                      "--gpu-architecture", "--generate-code"})) {
+      if (flags.architecture.empty() && targetNamed(architectureIn(value)))
+        flags.architecture = architectureIn(value);
+    } else if (takes({"--rocm-path", "--hip-path", "--cuda-path"})) {
+      flags.sdkRoot = absolutePath(value, directory);
+    } else if (word == "--use_fast_math" || word == "-use_fast_math") {
+      flags.language.emplace_back("-fgpu-approx-transcendentals");
+    } else if (word == "-rdc=true" || word == "-dc" || word == "--relocatable-device-code=true") {
+      flags.language.emplace_back("-fgpu-rdc");
+    } else if (isLanguageOption(word)) {
+      flags.language.push_back(word.str());
+    }
+    return llvm::Error::success();
+  }
+
+  Flags &flags;
+  StringRef directory;
+  bool isNvcc;
+  unsigned depth;
+  std::vector<StringRef> words;
+  size_t next = 0;
+  StringRef value;
+};
+
+} // namespace
+
+llvm::Error Flags::add(ArrayRef<std::string> arguments, StringRef directory) {
+  return Translator(*this, directory, false, 0).translate(arguments);
+}
+
+llvm::Error Flags::addCommand(ArrayRef<std::string> command, StringRef directory) {
+  command = command.drop_while([](StringRef word) {
+    return llvm::is_contained(Launchers, llvm::sys::path::filename(word)) ||
+           (word.contains('=') && !word.starts_with("-"));
+  });
+  if (command.empty())
+    return llvm::Error::success();
+  StringRef compiler = llvm::sys::path::filename(command.front());
+  bool isNvcc = compiler.contains("nvcc");
+  if (isNvcc || compiler.contains("hipcc") || compiler.contains("amdclang")) {
+    dialect = isNvcc ? Dialect::Cuda : Dialect::Hip;
+    if (std::vector<std::string> above = foldersAbove(command.front()); above.size() > 1)
+      sdkRoot = absolutePath(above[1], directory);
+  }
+  return Translator(*this, directory, isNvcc, 0).translate(command.drop_front());
+}
+
+std::vector<std::string> Flags::userFolders() const {
+  std::vector<std::string> folders;
+  for (StringRef option : searchPath)
+    if (option.consume_front("-I") || option.consume_front("-iquote"))
+      folders.push_back(option.str());
+  return folders;
+}
+
+} // namespace clang::gputidy

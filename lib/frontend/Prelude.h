@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gpu-tidy/frontend/Command.h"
+
+namespace clang::gputidy {
+
+/// The path of a precompiled header that equals the SDK headers which the command includes first.
+/// Builds it on first use. "" when there can be none, as on a read-only disk.
+std::string precompiledPrelude(const Command &command, llvm::StringRef cacheFolder);
+
+} // namespace clang::gputidy

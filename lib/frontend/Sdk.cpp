@@ -1,0 +1,154 @@
+#include "gpu-tidy/frontend/Sdk.h"
+
+#include "gpu-tidy/support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace clang::gputidy {
+namespace {
+
+using llvm::StringRef;
+
+constexpr BuiltinHeader Headers[] = {
+#include "BuiltinHeaders.inc"
+};
+
+std::string resourceFolder() { return GPU_TIDY_LLVM_ROOT "/lib/clang/22"; }
+
+/// Debian puts its SDKs among the system's headers, where any parse would find them.
+class WithoutSystemSdk : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
+    if (isHidden(path))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::status(path);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &path) override {
+    if (isHidden(path))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+private:
+  static bool isHidden(const llvm::Twine &path) {
+    std::string text = path.str();
+    return StringRef(text).starts_with("/usr/include/hip/") ||
+           StringRef(text).starts_with("/usr/include/cuda");
+  }
+};
+
+void addHipArguments(const Command &command, StringRef sdk, std::vector<std::string> &arguments) {
+  bool isWave64 = llvm::is_contained(command.flags.language, "-mwavefrontsize64");
+  std::string waveSize =
+      std::to_string(isWave64 ? 64 : targetNamed(command.architecture)->waveSize);
+  arguments.insert(arguments.end(),
+                   {"-xhip", "-nogpuinc", "-nogpulib", "--rocm-path=" + builtinFolder().str(),
+                    "-D__AMDGCN_WAVEFRONT_SIZE=" + waveSize,
+                    "-D__AMDGCN_WAVEFRONT_SIZE__=" + waveSize, "-D__HIP_PLATFORM_AMD__=1",
+                    "-isystem" + resourceFolder() + "/include/cuda_wrappers", "-include",
+                    "gpu-tidy/hip_prelude.h"});
+  if (!sdk.empty() && sdk != "/usr")
+    arguments.push_back("-isystem" + joinPath(sdk, "include"));
+}
+
+void addCudaArguments(StringRef sdk, std::vector<std::string> &arguments) {
+  arguments.insert(arguments.end(),
+                   {"-xcuda", "-nogpulib", "-nogpuinc", "-Xclang", "-target-sdk-version=12.9",
+                    "-Xclang", "-fcuda-allow-variadic-functions", "--cuda-feature=+ptx87"});
+  if (sdk.empty())
+    arguments.insert(arguments.end(), {"--cuda-path=" + builtinFolder().str(), "-include",
+                                       "gpu-tidy/cuda_prelude.h"});
+  else
+    arguments.insert(arguments.end(),
+                     {"--cuda-path=" + sdk.str(), "-isystem" + joinPath(sdk, "include/cccl"),
+                      "-include", "__clang_cuda_runtime_wrapper.h"});
+  if (!sdk.empty() && sdk != "/usr")
+    arguments.push_back("-isystem" + joinPath(sdk, "include"));
+}
+
+} // namespace
+
+std::string clangPath() { return GPU_TIDY_LLVM_ROOT "/bin/clang++"; }
+
+StringRef builtinFolder() { return "/gpu-tidy-builtin"; }
+
+llvm::ArrayRef<BuiltinHeader> builtinHeaders() { return Headers; }
+
+std::string findSdk(const Command &command) {
+  if (command.sdk == SdkChoice::None)
+    return "";
+  bool isHip = command.dialect == Dialect::Hip;
+  std::vector<std::string> roots;
+  for (StringRef option : command.flags.searchPath)
+    if (option.ends_with("/include"))
+      roots.push_back(llvm::sys::path::parent_path(option.substr(option.find('/'))).str());
+  roots.push_back(command.flags.sdkRoot);
+  for (const char *name :
+       isHip ? std::array{"ROCM_PATH", "HIP_PATH"} : std::array{"CUDA_PATH", "CUDA_HOME"})
+    roots.push_back(llvm::sys::Process::GetEnv(name).value_or(""));
+  for (const char *usual :
+       isHip ? std::array{"/opt/rocm", "/usr/local"} : std::array{"/usr/local/cuda", "/opt/cuda"})
+    roots.emplace_back(usual);
+  roots.emplace_back("/usr");
+  for (const std::string &root : roots)
+    if (!root.empty() && llvm::sys::fs::exists(joinPath(root, isHip ? "include/hip/hip_runtime.h"
+                                                                    : "include/cuda_runtime.h")))
+      return absolutePath(root);
+  return "";
+}
+
+std::vector<std::string> sdkArguments(const Command &command) {
+  std::vector<std::string> arguments = {
+      "--cuda-device-only", "--offload-arch=" + command.architecture,
+      "-resource-dir=" + resourceFolder(), "--no-default-config", "-std=gnu++17", "-w",
+      // Errors by default in Clang, which hipcc or nvcc accept.
+      "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+      "-Wno-missing-template-arg-list-after-template-kw", "-ferror-limit=0",
+      // A corrected typo would instantiate kernels with wrong types.
+      "-fno-spell-checking"};
+  std::string sdk = findSdk(command);
+  if (command.dialect == Dialect::Hip)
+    addHipArguments(command, sdk, arguments);
+  else
+    addCudaArguments(sdk, arguments);
+  // Behind an SDK, the built-in headers still stand in for the libraries that it lacks.
+  arguments.push_back((sdk.empty() ? "-isystem" : "-idirafter") + builtinFolder().str());
+  llvm::append_range(arguments, command.flags.language);
+  return arguments;
+}
+
+std::vector<std::string> userArguments(const Command &command) {
+  std::vector<std::string> arguments = command.flags.macros;
+  for (StringRef option : command.flags.searchPath) {
+    StringRef folder = option.substr(option.find('/'));
+    bool holdsSdk = llvm::sys::fs::exists(joinPath(folder, "hip/hip_runtime.h")) ||
+                    llvm::sys::fs::exists(joinPath(folder, "cuda_runtime.h"));
+    if (!holdsSdk)
+      arguments.push_back(option.str());
+  }
+  for (const std::string &file : command.flags.forcedIncludes)
+    arguments.insert(arguments.end(), {"-include", file});
+  return arguments;
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Command &command) {
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk = llvm::vfs::getRealFileSystem();
+  if (findSdk(command) != "/usr")
+    disk = llvm::makeIntrusiveRefCnt<WithoutSystemSdk>(disk);
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const BuiltinHeader &header : Headers)
+    memory->addFile(joinPath(builtinFolder(), header.name), 0,
+                    llvm::MemoryBuffer::getMemBuffer(header.text, header.name));
+  auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(disk);
+  both->pushOverlay(memory);
+  return both;
+}
+
+} // namespace clang::gputidy

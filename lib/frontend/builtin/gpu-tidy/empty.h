@@ -1,0 +1,1 @@
+// The main file of a precompiled header, which holds only forced includes.

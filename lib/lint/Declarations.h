@@ -1,0 +1,14 @@
+#pragma once
+
+#include "clang/AST/Decl.h"
+
+namespace clang::gputidy {
+
+/// Visits each declaration under the roots once: members, lambdas, templates and their
+/// instantiations too.
+void forEachDeclaration(ArrayRef<const Decl *> roots, llvm::function_ref<void(const Decl &)> visit);
+
+/// The template that a function was made from, or else the function.
+const FunctionDecl &asWritten(const FunctionDecl &function);
+
+} // namespace clang::gputidy

@@ -1,0 +1,199 @@
+#include "gpu-tidy/lint/Linter.h"
+
+#include "Declarations.h"
+#include "Places.h"
+#include "Soundness.h"
+#include "gpu-tidy/checks/CheckContext.h"
+#include "gpu-tidy/support/Files.h"
+#include "gpu-tidy/target/DeviceCode.h"
+
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Tooling/Core/Diagnostic.h"
+
+namespace clang::gputidy {
+namespace {
+
+std::string nameOf(const FunctionDecl &function) {
+  const auto *outer = dyn_cast_or_null<FunctionDecl>(function.getParentFunctionOrMethod());
+  return outer && isLambdaCallOperator(&function) ? nameOf(*outer)
+                                                  : asWritten(function).getNameAsString();
+}
+
+std::string instanceNameOf(const FunctionDecl &function) {
+  const FunctionDecl &outer = outermostFunction(function);
+  const FunctionDecl &named = outer.isTemplateInstantiation() ? outer : function;
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  if (named.isTemplateInstantiation())
+    named.getNameForDiagnostic(out, function.getASTContext().getPrintingPolicy(),
+                               isa<CXXMethodDecl>(named) && !isLambdaCallOperator(&named));
+  return name;
+}
+
+class Linter {
+public:
+  explicit Linter(const LintRequest &request)
+      : request(request), sources(request.context.getSourceManager()),
+        places(sources, request.context.getLangOpts()),
+        soundness(request.roots, request.preprocessor, request.log),
+        checks(request.config.enabledChecks()),
+        settings{request.config.checkOptions, request.dialect} {}
+
+  UnitReport run() {
+    std::vector<const FunctionDecl *> functions = userFunctions();
+    llvm::DenseSet<SourceLocation> instantiated;
+    for (const FunctionDecl *function : functions)
+      if (!function->isDependentContext()) {
+        instantiated.insert(function->getBody()->getBeginLoc());
+        program.addCallsFrom(*function);
+      }
+    for (const FunctionDecl *function : functions)
+      if (isDeviceCode(*function) && !(function->isDependentContext() &&
+                                       instantiated.contains(function->getBody()->getBeginLoc())))
+        lintFunction(*function);
+    if (!request.log.errors.empty())
+      addLostKernels();
+
+    unit.files = places.userFiles();
+    unit.missingIncludes = request.log.missingIncludes;
+    for (const ParseLog::Error &error : request.log.errors)
+      unit.compileErrors.push_back(error.message);
+    for (const tooling::Diagnostic &error : noLintErrors)
+      unit.failures.push_back(displayPath(error.Message.FilePath) + ": " + error.Message.Message);
+    return std::move(unit);
+  }
+
+private:
+  std::vector<const FunctionDecl *> userFunctions() {
+    std::vector<const FunctionDecl *> functions;
+    SmallVector<const Decl *> roots(
+        llvm::make_filter_range(request.roots, [](const Decl *it) { return !isFromSystem(*it); }));
+    forEachDeclaration(roots, [&](const Decl &decl) {
+      const auto *function = dyn_cast<FunctionDecl>(&decl);
+      if (!function || function->isImplicit() || isFromSystem(*function))
+        return;
+      if (function->doesThisDeclarationHaveABody() && function->getBody() &&
+          !function->isDefaulted())
+        functions.push_back(function);
+    });
+    return functions;
+  }
+
+  std::string withAdvice(const std::string &problem) const {
+    if (request.log.missingIncludes.empty())
+      return problem + ". If your build compiles it, give its flags with -p or after --";
+    return problem + ". Not found: " + llvm::join(request.log.missingIncludes, ", ") +
+           ". Give the include folders with -p or after --, as in '-- -Ifolder'";
+  }
+
+  void lintFunction(const FunctionDecl &function) {
+    FunctionReport report{.place = places.of(asWritten(function).getLocation()),
+                          .name = nameOf(function),
+                          .instance = instanceNameOf(function),
+                          .isKernel = isKernel(function),
+                          .isPattern = function.isDependentContext()};
+    // A lambda depends on the variables around it, and is listed with the function that has them.
+    const FunctionDecl &outer = outermostFunction(function);
+    if (&outer != &function && isDeviceCode(outer) && !soundness.problemWith(outer).empty())
+      return;
+    if (std::string problem = soundness.problemWith(function); !problem.empty())
+      report.whySkipped = withAdvice(problem);
+    else if (auto facts = FunctionFacts::build(function, program))
+      runChecks(**facts, report);
+    else
+      report.whySkipped = llvm::toString(facts.takeError());
+    if (report.isKernel)
+      kernelRanges.push_back(asWritten(function).getSourceRange());
+    unit.functions.push_back(std::move(report));
+  }
+
+  bool isSuppressed(const Finding &finding, StringRef check) {
+    DiagnosticStorage storage;
+    Diagnostic diagnostic(&request.context.getDiagnostics(), finding.range.getBegin(), 0, storage,
+                          "");
+    return noLint.shouldSuppress(DiagnosticsEngine::Warning, diagnostic, check, noLintErrors, true,
+                                 true);
+  }
+
+  void runChecks(FunctionFacts &facts, FunctionReport &function) {
+    CheckContext context(facts, settings);
+    for (const CheckInfo *check : checks)
+      for (Finding &finding : context.run(*check)) {
+        if (isSuppressed(finding, check->name))
+          continue;
+        Report &report = function.reports.emplace_back(
+            Report{.check = check->name.str(),
+                   .severity = finding.severity,
+                   .isError = finding.severity == Severity::Warning &&
+                              request.config.treatsAsError(check->name),
+                   .place = places.of(finding.range),
+                   .spellingOffset =
+                       sources.getFileOffset(sources.getSpellingLoc(finding.range.getBegin())),
+                   .function = function.name,
+                   .message = std::move(finding.message),
+                   .variant = std::move(finding.variant),
+                   .needsAllInstances = finding.needsAllInstances,
+                   .fix = std::move(finding.fix),
+                   .fixFile = places.pathOf(context.source.file())});
+        for (Note &note : finding.notes)
+          report.notes.push_back({places.of(note.location), std::move(note.message)});
+      }
+  }
+
+  /// Follows the text from a `__global__` to its body, and returns the name before the last `(`.
+  std::optional<Token> definitionAfter(SourceLocation keyword) const {
+    std::optional<Token> name;
+    std::optional<Token> previous;
+    int depth = 0;
+    for (SourceLocation at = keyword;
+         auto token = Lexer::findNextToken(at, sources, request.context.getLangOpts());) {
+      if (token->isOneOf(tok::semi, tok::eof) || (token->is(tok::l_brace) && depth == 0))
+        return token->is(tok::l_brace) ? name : std::nullopt;
+      if (token->is(tok::l_paren) && depth++ == 0 && previous && previous->is(tok::raw_identifier))
+        name = previous;
+      depth -= token->is(tok::r_paren);
+      previous = token;
+      at = token->getLocation();
+    }
+    return std::nullopt;
+  }
+
+  /// An error in its declarator can remove a kernel from the AST altogether.
+  void addLostKernels() {
+    for (SourceLocation use : request.log.kernelKeywords) {
+      SourceLocation keyword = sources.getExpansionLoc(use);
+      auto name = sources.isInSystemHeader(keyword) ? std::nullopt : definitionAfter(keyword);
+      if (!name || llvm::any_of(kernelRanges, [&](SourceRange range) {
+            CharSourceRange whole = sources.getExpansionRange(range);
+            return sources.isPointWithin(keyword, whole.getBegin(), whole.getEnd()) ||
+                   sources.isPointWithin(name->getLocation(), whole.getBegin(), whole.getEnd());
+          }))
+        continue;
+      unit.functions.push_back({.place = places.of(name->getLocation()),
+                                .name = name->getRawIdentifier().str(),
+                                .isKernel = true,
+                                .whySkipped = withAdvice(soundness.problemAfter(keyword))});
+    }
+  }
+
+  const LintRequest &request;
+  const SourceManager &sources;
+  Places places;
+  Soundness soundness;
+  Program program;
+  std::vector<const CheckInfo *> checks;
+  CheckSettings settings;
+  tidy::NoLintDirectiveHandler noLint;
+  SmallVector<tooling::Diagnostic, 1> noLintErrors;
+  std::vector<SourceRange> kernelRanges;
+  UnitReport unit;
+};
+
+} // namespace
+
+UnitReport lint(const LintRequest &request) { return Linter(request).run(); }
+
+} // namespace clang::gputidy

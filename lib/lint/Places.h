@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gpu-tidy/lint/Reports.h"
+
+#include "clang/Basic/SourceManager.h"
+
+namespace clang::gputidy {
+
+/// Turns Clang's locations into plain ones.
+class Places {
+public:
+  Places(const SourceManager &sources, const LangOptions &language)
+      : sources(sources), language(language) {}
+
+  const std::string &pathOf(FileID file);
+  /// Code from a macro's body is placed at the macro's use.
+  Place of(SourceRange range);
+
+  /// The user's files that were read, other than through a precompiled header.
+  std::vector<ParsedFile> userFiles();
+
+private:
+  const SourceManager &sources;
+  const LangOptions &language;
+  std::map<FileID, std::string> paths;
+};
+
+} // namespace clang::gputidy

@@ -1,0 +1,54 @@
+#include "gpu-tidy/lint/Reports.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clang::gputidy {
+
+llvm::StringRef Report::fixKind() const {
+  if (!fix)
+    return "none";
+  return fix->isSafe() ? "safe" : "assumed";
+}
+
+std::string Report::fixDescription() const {
+  if (!fix)
+    return "";
+  return fix->title +
+         (fix->isSafe() ? "" : ", assuming that " + llvm::join(fix->assumptions, ", and that "));
+}
+
+bool UnitReport::includes(llvm::StringRef path) const {
+  return llvm::any_of(files, [&](const ParsedFile &file) { return file.path == path; });
+}
+
+void transfer(Archive &archive, Span &it) { archive(it.begin, it.end); }
+
+void transfer(Archive &archive, Edit &it) { archive(it.span, it.text); }
+
+void transfer(Archive &archive, Fix &it) {
+  archive(it.title, it.edits, it.assumptions, it.scope, it.newNames);
+}
+
+void transfer(Archive &archive, Place &it) {
+  archive(it.file, it.offset, it.length, it.line, it.column);
+}
+
+void transfer(Archive &archive, PlacedNote &it) { archive(it.place, it.message); }
+
+void transfer(Archive &archive, Report &it) {
+  archive(it.check, it.severity, it.isError, it.place, it.spellingOffset, it.function, it.message,
+          it.variant, it.needsAllInstances, it.notes, it.fix, it.fixFile);
+}
+
+void transfer(Archive &archive, FunctionReport &it) {
+  archive(it.place, it.name, it.instance, it.isKernel, it.isPattern, it.whySkipped, it.reports);
+}
+
+void transfer(Archive &archive, ParsedFile &it) { archive(it.path, it.hash); }
+
+void transfer(Archive &archive, UnitReport &it) {
+  archive(it.failures, it.functions, it.files, it.compileErrors, it.missingIncludes);
+}
+
+} // namespace clang::gputidy

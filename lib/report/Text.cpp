@@ -1,0 +1,193 @@
+#include "gpu-tidy/report/Diff.h"
+#include "gpu-tidy/report/Formats.h"
+#include "gpu-tidy/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Unicode.h"
+
+namespace clang::gputidy {
+namespace {
+
+using llvm::raw_ostream;
+using llvm::StringRef;
+using Colour = raw_ostream::Colors;
+
+constexpr size_t TabWidth = 8;
+constexpr size_t WidestExcerpt = 160;
+constexpr size_t MostPreviewLines = 14;
+constexpr StringRef Gutter = "      | ";
+
+size_t widthOf(StringRef shown) { return std::max(llvm::sys::unicode::columnWidthUTF8(shown), 0); }
+
+std::string asShown(StringRef code) {
+  std::string shown;
+  bool followsTab = false;
+  for (StringRef part : llvm::split(withoutByteOrderMark(code), '\t')) {
+    if (std::exchange(followsTab, true))
+      shown.append(TabWidth - (widthOf(shown) % TabWidth), ' ');
+    shown += printable(part);
+  }
+  return shown;
+}
+
+void printColoured(raw_ostream &out, Colour colour, bool isBold, const llvm::Twine &text) {
+  out.changeColor(colour, isBold) << text;
+  out.resetColor();
+}
+
+void printHeading(raw_ostream &out, const Outcome &outcome, const Place &place, StringRef level,
+                  StringRef message) {
+  printColoured(out, Colour::SAVEDCOLOR, true,
+                printable(outcome.nameOf(place.file)) + ":" + llvm::Twine(place.line) + ":" +
+                    llvm::Twine(place.column) + ": ");
+  Colour colour = level == "warning" ? Colour::MAGENTA : Colour::CYAN;
+  if (level == "error" || level == "remark")
+    colour = level == "error" ? Colour::RED : Colour::BLUE;
+  printColoured(out, colour, true, level + ": ");
+  // A message may hold a picture on further lines.
+  StringRef gutter;
+  for (StringRef line : llvm::split(message, '\n')) {
+    printColoured(out, Colour::SAVEDCOLOR, level != "note",
+                  std::exchange(gutter, Gutter) + printable(line));
+    out << '\n';
+  }
+}
+
+void printExcerpt(raw_ostream &out, const Outcome &outcome, const Place &place) {
+  StringRef text = outcome.textOf(place.file);
+  if (place.offset >= text.size())
+    return;
+  Span line = linesAround(text, {place.offset, place.offset});
+  if (place.offset - line.begin > WidestExcerpt)
+    line.begin = place.offset - (WidestExcerpt / 2);
+  line.end = std::min<size_t>(line.end, place.offset + WidestExcerpt);
+  size_t start = widthOf(asShown(text.slice(line.begin, place.offset)));
+  size_t end =
+      widthOf(asShown(text.slice(line.begin, std::min(place.offset + place.length, line.end))));
+  out << llvm::format("%5u | ", place.line) << asShown(text.slice(line.begin, line.end)) << '\n'
+      << Gutter;
+  out.indent(start);
+  printColoured(out, Colour::GREEN, true,
+                "^" + std::string(std::max(end, start + 1) - start - 1, '~'));
+  out << '\n';
+}
+
+/// The lines that a fix removes and adds. If they are many, those that it only indents are left
+/// out.
+void printPreview(raw_ostream &out, StringRef text, const Fix &fix) {
+  if (fix.edits.back().span.end > text.size())
+    return;
+  Span window = linesAround(text, {fix.edits.front().span.begin, fix.edits.back().span.end});
+  std::vector<Edit> edits = fix.edits;
+  for (Edit &edit : edits)
+    edit.span = {edit.span.begin - window.begin, edit.span.end - window.begin};
+  StringRef before = text.slice(window.begin, window.end);
+  std::string after = applyEdits(before, edits);
+  std::vector<StringRef> oldLines = linesOf(before);
+  std::vector<StringRef> newLines = linesOf(after);
+  size_t firstLine = text.take_front(window.begin).count('\n') + 1;
+  size_t shown = 0;
+  auto print = [&](StringRef number, char mark, StringRef line) {
+    if (++shown > MostPreviewLines)
+      return;
+    out << llvm::right_justify(number, 5) << ' ';
+    printColoured(out, mark == '+' ? Colour::GREEN : Colour::RED, false,
+                  llvm::Twine(mark) + " " + asShown(line.rtrim().take_front(WidestExcerpt)));
+    out << '\n';
+  };
+  std::vector<Change> changes = changesBetween(oldLines, newLines);
+  size_t length = 0;
+  for (const Change &change : changes)
+    length += change.oldEnd - change.oldBegin + change.newEnd - change.newBegin;
+  if (length > MostPreviewLines)
+    changes = changesBetween(trimmed(oldLines), trimmed(newLines));
+  for (const Change &change : changes) {
+    for (size_t line = change.oldBegin; line < change.oldEnd; ++line)
+      print(std::to_string(firstLine + line), '-', oldLines[line]);
+    for (size_t line = change.newBegin; line < change.newEnd; ++line)
+      print("", '+', newLines[line]);
+  }
+  if (shown > MostPreviewLines)
+    out << Gutter << "... and " << counted(shown - MostPreviewLines, "more line")
+        << "; --diff shows all\n";
+}
+
+} // namespace
+
+std::string printable(StringRef text) {
+  std::string shown;
+  while (!text.empty()) {
+    size_t size = std::max(llvm::getUTF8SequenceSize(text.bytes_begin(), text.bytes_end()), 1U);
+    StringRef character = text.take_front(size);
+    shown += llvm::sys::unicode::columnWidthUTF8(character) >= 0
+                 ? character.str()
+                 : "<" + llvm::toHex(character) + ">";
+    text = text.drop_front(size);
+  }
+  return shown;
+}
+
+std::string counted(size_t count, StringRef noun) {
+  StringRef plural = noun.ends_with("x") ? "es" : "s";
+  return (llvm::Twine(count) + " " + noun + (count == 1 ? "" : plural)).str();
+}
+
+void printText(const Outcome &outcome, raw_ostream &out) {
+  for (const Report &report : outcome.reports) {
+    printHeading(out, outcome, report.place, levelOf(report),
+                 report.message + " [" + report.check +
+                     (report.isError ? ",-warnings-as-errors]" : "]"));
+    printExcerpt(out, outcome, report.place);
+    for (const PlacedNote &note : report.notes) {
+      printHeading(out, outcome, note.place, "note", note.message);
+      if (note.place.offset != report.place.offset)
+        printExcerpt(out, outcome, note.place);
+    }
+    if (report.fix) {
+      printHeading(out, outcome, report.place, "note",
+                   (report.fix->isSafe() ? "--fix will " : "--fix-notes will ") +
+                       report.fixDescription());
+      printPreview(out, outcome.textOf(report.fixFile), *report.fix);
+    }
+  }
+}
+
+void printSkipped(const Outcome &outcome, raw_ostream &out) {
+  for (const FunctionReport &function : outcome.skipped)
+    printHeading(out, outcome, function.place, "note",
+                 (function.isKernel ? "skipped kernel '" : "skipped function '") + function.name +
+                     "': " + function.whySkipped);
+}
+
+void printError(StringRef message, raw_ostream &out) {
+  for (StringRef line : llvm::split(message.rtrim('\n'), '\n')) {
+    out << "gpu-tidy: ";
+    printColoured(out, Colour::RED, true, "error: ");
+    out << printable(line) << '\n';
+  }
+}
+
+void printSummary(const Outcome &outcome, bool offersFixes, raw_ostream &out) {
+  auto count = [&](auto predicate) { return llvm::count_if(outcome.reports, predicate); };
+  size_t warnings = count([](const Report &it) { return it.severity == Severity::Warning; });
+  size_t errors = count([](const Report &it) { return it.isError; });
+  size_t safe = count([](const Report &it) { return it.fixKind() == "safe"; });
+  size_t assumed = count([](const Report &it) { return it.fixKind() == "assumed"; });
+  out << counted(outcome.kernels - outcome.skippedKernels, "kernel") << " analysed, "
+      << outcome.skippedKernels << " skipped";
+  if (size_t others = outcome.skipped.size() - outcome.skippedKernels)
+    out << " (and " << counted(others, "device function") << ")";
+  out << ", in " << counted(outcome.files, "file") << ": " << counted(warnings, "warning");
+  if (errors > 0)
+    out << " (" << errors << " treated as " << (errors == 1 ? "an error)" : "errors)");
+  out << ", " << counted(outcome.reports.size() - warnings, "remark") << ".\n";
+  if (offersFixes && safe > 0)
+    out << counted(safe, "safe fix") << " available with --fix.\n";
+  if (offersFixes && assumed > 0)
+    out << counted(assumed, "assumed fix")
+        << " available with --fix-notes; read the assumptions first.\n";
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,57 @@
+#include "gpu-tidy/support/Cache.h"
+
+#include "gpu-tidy/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/xxhash.h"
+
+#include <sys/stat.h>
+
+namespace clang::gputidy {
+
+using llvm::StringRef;
+
+constexpr std::uint64_t LargestCache = 512ULL << 20;
+
+static std::string digest(StringRef bytes) {
+  llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes));
+  return llvm::utohexstr(hash.high64, true, 16) + llvm::utohexstr(hash.low64, true, 16);
+}
+
+FileStamp FileStamp::of(StringRef path) {
+  FileStamp stamp{path.str()};
+  // Unlike the modification time, the change time cannot be set back, as package managers do.
+  if (struct stat status{}; stat(stamp.path.c_str(), &status) == 0) {
+    stamp.size = status.st_size;
+    stamp.changed = (status.st_ctim.tv_sec * 1'000'000'000ULL) + status.st_ctim.tv_nsec;
+    stamp.identity = status.st_ino;
+  }
+  return stamp;
+}
+
+std::string cachePath(StringRef folder, llvm::ArrayRef<std::string> key, StringRef suffix) {
+  static const std::string build = Archive::pack(FileStamp::of("/proc/self/exe"));
+  // LLVM prunes only the files that have this prefix.
+  return joinPath(folder, "llvmcache-" + digest(build + Archive::pack(key.vec())) + suffix);
+}
+
+std::optional<std::string> readCacheEntry(StringRef path) {
+  std::string bytes = llvm::expectedToOptional(readFile(path)).value_or("");
+  auto [checksum, contents] = StringRef(bytes).split('\n');
+  return checksum == digest(contents) ? std::optional(contents.str()) : std::nullopt;
+}
+
+bool writeCacheEntry(StringRef path, StringRef contents) {
+  return !llvm::errorToBool(replaceFile(path, digest(contents) + "\n" + contents.str()));
+}
+
+void pruneCache(StringRef folder) {
+  llvm::CachePruningPolicy policy;
+  policy.Interval = std::chrono::seconds(0);
+  policy.MaxSizeBytes = LargestCache;
+  policy.MaxSizePercentageOfAvailableSpace = 0;
+  llvm::pruneCache(folder, policy);
+}
+
+} // namespace clang::gputidy
