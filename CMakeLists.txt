@@ -48,3 +48,8 @@ target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core llvm22-static)
 
 add_executable(gpu-tidy tool/cli/Main.cpp tool/cli/CommandLine.cpp)
 target_link_libraries(gpu-tidy PRIVATE gpu-tidy-driver)
+
+if(GPU_TIDY_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -106,12 +106,17 @@ private:
     return found;
   }
 
-  /// Its rivals are other threads' slots of the same array, a halving distance away.
+  /// The loop also reads other threads' slots of the array, relying on a wave's lockstep.
   bool isTreeReduction(const Access &update, const Accumulation &accumulation) {
     const Induction *counter = facts.tripsOf(*accumulation.loop).counter;
-    return accumulation.worstOverlap() >= Overlap::Likely &&
-           (!counter || !counter->step.isKnown() ||
-            facts.program.spaceOf(update.origin) == Space::Shared);
+    bool isCooperative = (counter && !counter->step.isKnown()) ||
+                         facts.program.spaceOf(update.origin) == Space::Shared;
+    return isCooperative &&
+           llvm::any_of(facts.effects.accessesTo(update.origin, accumulation.loop->repeated),
+                        [&](const Access *other) {
+                          return facts.inductions.varies(facts.values.addressOf(*other),
+                                                         *accumulation.loop);
+                        });
   }
 
   /// Adds `code` on each way out of the loop that does not lead to the statement after it.

@@ -61,7 +61,8 @@ private:
     if (!loop)
       return false;
     const Expr &value = written(*Invariance::valueOf(definition));
-    if (!isWorthMoving(value) && !computesFloat(value) && !continuesChain(value))
+    if ((!isWorthMoving(value) && !computesFloat(value) && !continuesChain(value)) ||
+        runsOnce(value))
       return false;
     reported.insert(definition.origin);
     candidates.push_back({&value, &definition, loop});
@@ -73,7 +74,7 @@ private:
     if (!expr || &written(*expr) != expr || !isWholeValue(*expr) ||
         !invariance.motionOf(*expr, innermost))
       return false;
-    if (!isWorthMoving(*expr) || isLoopFlag(*expr, innermost))
+    if (!isWorthMoving(*expr) || isLoopFlag(*expr, innermost) || runsOnce(*expr))
       return true;
     if (mayFuseWithAdd(*expr, tree))
       return false;
@@ -166,6 +167,33 @@ private:
     return nullptr;
   }
 
+  /// Only fetches pointers, members or constants by name, which reads well as it is.
+  bool isBookkeeping(const Expr &value) const {
+    return firstLoadIn(value) && !hasAny(facts.effects.effectsIn(value), Effect::Costly) &&
+           llvm::all_of(facts.effects.accessesIn(value), [&](const Access &read) {
+             if (!isMemoryAccess(read, facts))
+               return true;
+             const auto *member = dyn_cast_or_null<MemberExpr>(read.lvalue);
+             return read.lvalue &&
+                    (read.type->isPointerType() || (member && member->isImplicitAccess()) ||
+                     (variableOf(*read.lvalue) &&
+                      facts.program.spaceOf(read.origin) != Space::Shared));
+           });
+  }
+
+  /// Computing every branch's value up front costs more than the loop saves.
+  bool isOneOfManyBranches(const Expr &value, const Loop &loop) const {
+    unsigned conditions = 0;
+    for (const Stmt *inner = &value; inner != loop.stmt; inner = tree.parentOf(*inner)) {
+      const Stmt *outer = tree.parentOf(*inner);
+      if (const auto *choice = dyn_cast<SwitchStmt>(outer); choice && inner == choice->getBody())
+        return true;
+      if (const auto *branch = dyn_cast<IfStmt>(outer))
+        conditions += inner != branch->getCond() && !branch->isConstexpr();
+    }
+    return conditions > 1;
+  }
+
   /// Runs in one iteration at most, or on the way out, so moving it saves nothing.
   bool runsOnce(const Expr &value) {
     const Loop &loop = *facts.loops.around(value);
@@ -255,14 +283,20 @@ private:
 
   void report(Candidate candidate) {
     const Expr &value = *candidate.value;
-    if (runsOnce(value) && llvm::all_of(candidate.repeats, [&](auto *it) { return runsOnce(*it); }))
-      return;
     Finding finding{.range = value.getSourceRange(), .fix = bestFix(candidate)};
     Motion motion = *motionOf(candidate, *candidate.loop);
     std::string subject = candidate.definition ? "'" + candidate.definition->origin.name() + "'"
                                                : context.quote(value);
     std::string loop = describe(*candidate.loop, value, context);
-    if (std::string obstacle = obstacleTo(candidate, motion, finding); !obstacle.empty()) {
+    std::string obstacle = obstacleTo(candidate, motion, finding);
+    bool isRare = isOneOfManyBranches(value, *candidate.loop) &&
+                  llvm::all_of(candidate.repeats, [&](const Expr *it) {
+                    return !tree.contains(*candidate.loop->stmt, *it) ||
+                           isOneOfManyBranches(*it, *candidate.loop);
+                  });
+    if (isRare || (obstacle.empty() && isBookkeeping(value)))
+      return;
+    if (!obstacle.empty()) {
       finding.severity = Severity::Warning;
       finding.message =
           subject + " is loaded again on every iteration of " + loop + ": " + obstacle;

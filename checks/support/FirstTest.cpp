@@ -30,7 +30,7 @@ std::optional<Starts> startsOf(const Loop &loop, FunctionFacts &facts) {
   return starts;
 }
 
-bool isZeroOrSmallLiteral(const Expr &expr) {
+bool isSmallLiteral(const Expr &expr) {
   const auto *literal = dyn_cast<IntegerLiteral>(&written(expr));
   return literal && literal->getValue().ult(128);
 }
@@ -44,11 +44,20 @@ public:
   std::optional<std::string> write() {
     SmallVector<std::string> tests;
     for (const Expr *test : operandsOfChain(*loop.condition, BO_LAnd))
-      tests.push_back(write(*test));
-    return builder.hasFailed() ? std::nullopt : std::optional(llvm::join(tests, " && "));
+      if (!alwaysPasses(*test))
+        tests.push_back(write(*test));
+    return builder.hasFailed() || tests.empty() ? std::nullopt
+                                                : std::optional(llvm::join(tests, " && "));
   }
 
 private:
+  bool alwaysPasses(const Expr &test) {
+    auto comparison = facts.values.comparisonOf(test);
+    auto slack =
+        comparison ? facts.inductions.atStart(comparison->slack, loop).constant() : std::nullopt;
+    return slack && comparison->holdsFor(*slack) && !facts.hasTemplateValue(test);
+  }
+
   std::string write(const Expr &test) {
     auto comparison = binaryOf(written(test));
     if (!comparison || !BinaryOperator::isComparisonOp(comparison->opcode))
@@ -70,7 +79,7 @@ private:
       return builder.textOf(operand, substitutionsIn(operand));
     // A literal takes on the other side's type, which is right if the counter did so too.
     bool comparesAlike =
-        isZeroOrSmallLiteral(*start) && !variableIsStarted(other) &&
+        isSmallLiteral(*start) && !variableIsStarted(other) &&
         (ASTContext::hasSameUnqualifiedType(other.getType(), written(other).getType()) ||
          other.getType()->isSignedIntegerType());
     if (comparesAlike)
@@ -92,6 +101,10 @@ private:
         ASTContext::hasSameUnqualifiedType(counter.getType(), written(start).getType()))
       return needsNoParentheses ? builder.textOf(start, inner)
                                 : builder.operandTextOf(start, inner);
+    if (isSmallLiteral(start) && written(start).getType() == facts.context.IntTy &&
+        !start.getBeginLoc().isMacroID() &&
+        counter.getType().getUnqualifiedType() == facts.context.UnsignedIntTy)
+      return builder.textOf(start) + "u";
     SourceRange type = counter.getTypeSourceInfo()->getTypeLoc().getSourceRange();
     return "static_cast<" + builder.textOf(builder.spanOf(type)) + ">(" +
            builder.textOf(start, inner) + ")";

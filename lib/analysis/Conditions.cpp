@@ -33,11 +33,11 @@ void Conditions::assume(const Comparison &fact) {
     known.push_back({Kind::NotNegative, fact.slack - 1});
 }
 
-bool Conditions::provesNotNegative(const Polynomial &value) const {
+bool Conditions::provesNotNegative(const Polynomial &value, unsigned steps) const {
   if (symbols.rangeOf(value).lowest >= 0)
     return true;
   for (const Comparison &fact : known) {
-    if (fact.kind == Kind::NotZero)
+    if (steps == 0 || fact.kind == Kind::NotZero)
       continue;
     // Subtract the multiple of the fact that cancels one term, and look at what is left.
     for (const Polynomial::Term &mine : value.terms())
@@ -47,7 +47,7 @@ bool Conditions::provesNotNegative(const Polynomial &value) const {
           continue;
         Integer multiple = mine.coefficient / its.coefficient;
         if ((multiple > 0 || fact.kind == Kind::Zero) &&
-            symbols.rangeOf(value - fact.slack * multiple).lowest >= 0)
+            provesNotNegative(value - fact.slack * multiple, steps - 1))
           return true;
       }
   }

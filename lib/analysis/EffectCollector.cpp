@@ -24,6 +24,22 @@ bool belongsTo(Origin origin, const FunctionDecl &callee) {
   return origin.isLocal() && callee.Encloses(origin.decl->getDeclContext());
 }
 
+/// A global such as `constexpr int Tile = 16;`, which is folded and never loaded.
+bool isNamedConstant(const Access &read) {
+  const VarDecl *variable = read.origin.variable();
+  return variable && !read.origin.isLocal() && variable->getType().isConstQualified() &&
+         variable->getType()->isScalarType() && variable->getAnyInitializer();
+}
+
+/// Dividing by it is a shift or an exact multiplication.
+bool isPowerOfTwo(const Expr &divisor, const ASTContext &context) {
+  if (auto integer = integerConstantOf(divisor, context))
+    return integer->isStrictlyPositive() && integer->isPowerOf2();
+  llvm::APFloat real(0.0);
+  return !divisor.isInstantiationDependent() && divisor.EvaluateAsFloat(real, context) &&
+         real.getExactInverse(nullptr);
+}
+
 bool isConstantArgument(const Expr &expr, const ASTContext &context) {
   return isConstant(expr, context) || isa<CXXNullPtrLiteralExpr>(expr.IgnoreParenImpCasts());
 }
@@ -95,7 +111,7 @@ void EffectCollector::visitStorage(const Expr &storage) {
   // The value of `a = b` and of `std::min(a, b)` is accounted for where it is computed.
   const auto *call = dyn_cast<CallExpr>(&storage);
   bool isComputed = assignedBy(storage) || (call && intrinsicOf(*call) != Intrinsic::None);
-  if (!access.writes && (!access.reads || isComputed))
+  if (!access.writes && (!access.reads || isComputed || isNamedConstant(access)))
     return;
   add(access);
   if (access.type.isVolatileQualified())
@@ -125,10 +141,13 @@ void EffectCollector::visitOperator(const Expr &expr) {
   auto binary = binaryOf(expr);
   if (!binary || (binary->arithmetic() != BO_Div && binary->arithmetic() != BO_Rem))
     return add(expr, Effect::None, binary && binary->opcode == BO_Assign ? 0 : 1);
+  const ASTContext &context = function.getASTContext();
+  if (isPowerOfTwo(*binary->right, context) || isConstant(expr, context))
+    return add(expr, Effect::None, 1);
   bool isFloat = expr.getType()->hasFloatingRepresentation();
-  auto divisor = integerConstantOf(*binary->right, function.getASTContext());
-  if (!isFloat && divisor && divisor->isStrictlyPositive())
-    return divisor->isPowerOf2() ? add(expr, Effect::None, 1) : add(expr, Effect::Costly, 2);
+  if (auto divisor = integerConstantOf(*binary->right, context);
+      divisor && divisor->isStrictlyPositive())
+    return add(expr, Effect::Costly, 2);
   add(expr, Effect::Costly | (isFloat ? Effect::None : Effect::MayFault), DivisionCost);
 }
 

@@ -70,7 +70,7 @@ bool FunctionFacts::hasTemplateBranch(const Stmt &stmt) const {
 const TripCount &FunctionFacts::tripsOf(const Loop &loop) {
   auto found = trips.find(&loop);
   if (found == trips.end())
-    found = trips.emplace(&loop, countTrips(loop, inductions, values, flow)).first;
+    found = trips.emplace(&loop, countTrips(loop, inductions, values)).first;
   return found->second;
 }
 

@@ -95,8 +95,21 @@ Polynomial Inductions::strideOf(const Polynomial &value, const Loop &loop) {
 }
 
 Conditions Inductions::conditionsAt(const Stmt &node) {
-  Conditions conditions(values, flow, *flow.positionOf(node).block);
-  for (const Loop *loop = loops.around(node); loop; loop = loop->parent)
+  return conditionsIn(*flow.positionOf(node).block, loops.around(node));
+}
+
+Conditions Inductions::conditionsBefore(const Loop &loop) {
+  const CFGBlock &before = *flow.immediateDominator(*loop.header);
+  Conditions conditions = conditionsIn(before, loop.parent);
+  // An `if` around a `while` leads straight to the header, so its test is on that edge.
+  if (loop.header->pred_size() == 2)
+    conditions.assumeEdge(values, before, *loop.header);
+  return conditions;
+}
+
+Conditions Inductions::conditionsIn(const CFGBlock &block, const Loop *innermost) {
+  Conditions conditions(values, flow, block);
+  for (const Loop *loop = innermost; loop; loop = loop->parent)
     for (const Induction &induction : of(*loop)) {
       Interval step = values.symbols().rangeOf(induction.step);
       Polynomial moved = Polynomial::of(induction.symbol) - induction.start;

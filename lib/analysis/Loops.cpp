@@ -1,6 +1,7 @@
 #include "gpu-tidy/analysis/Loops.h"
 
 #include "gpu-tidy/analysis/Operation.h"
+#include "gpu-tidy/target/Intrinsics.h"
 
 #include "clang/AST/StmtCXX.h"
 
@@ -44,7 +45,8 @@ static bool isStatementMacro(const Stmt &stmt, const ASTContext &context) {
 static bool neverReturns(const Stmt &node) {
   const auto *call = dyn_cast<CallExpr>(&node);
   return isa<CXXThrowExpr>(node) ||
-         (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
+         (call && call->getDirectCallee() &&
+          (call->getDirectCallee()->isNoReturn() || intrinsicOf(*call) == Intrinsic::Trap));
 }
 
 bool Loop::hasUnrollHint() const {

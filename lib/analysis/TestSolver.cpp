@@ -13,10 +13,6 @@ constexpr unsigned LongestWideRun = 300;
 /// A larger bound only restates the width of a type.
 constexpr Integer LargestUsefulBound = Integer(1) << 20;
 
-bool holds(Kind kind, Integer slack) {
-  return kind == Kind::NotNegative ? slack >= 0 : (slack == 0) == (kind == Kind::Zero);
-}
-
 class TestSolver {
 public:
   TestSolver(const Comparison &test, const Loop &loop, Inductions &inductions, Symbols &symbols)
@@ -35,7 +31,7 @@ public:
 private:
   Passes solveUnnamed() {
     if (auto first = inductions.atStart(test.slack, loop).constant();
-        first && !holds(test.kind, *first))
+        first && !test.holdsFor(*first))
       return {.exact = 0};
     if (counters.empty())
       return {};
@@ -196,7 +192,7 @@ private:
       auto next = symbols.substitute(counter.next, counter.symbol, *value).constant();
       if (!slack || !type->range().contains({*value, *value}))
         break;
-      if (!holds(test.kind, *slack))
+      if (!test.holdsFor(*slack))
         return Passes{.exact = count};
       if (next == value)
         return Passes{.whyEndless = "stays at " + toString(*value)};

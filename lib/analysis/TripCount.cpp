@@ -105,8 +105,7 @@ TripCount combine(ArrayRef<Passes> tests, const Loop &loop, Symbols &symbols) {
 
 } // namespace
 
-TripCount countTrips(const Loop &loop, Inductions &inductions, Values &values,
-                     const FlowGraph &flow) {
+TripCount countTrips(const Loop &loop, Inductions &inductions, Values &values) {
   if (loop.isIrregular)
     return {.whyNotExact = "a jump leads into it"};
   Symbols &symbols = values.symbols();
@@ -125,11 +124,7 @@ TripCount countTrips(const Loop &loop, Inductions &inductions, Values &values,
       else
         solved.emplace_back();
     }
-  const CFGBlock *before = flow.immediateDominator(*loop.header);
-  Conditions onEntry(values, flow, before ? *before : *loop.header);
-  // An `if` around a `while` leads straight to the header, so its test is on that edge.
-  if (before && loop.header->pred_size() == 2)
-    onEntry.assumeEdge(values, *before, *loop.header);
+  Conditions onEntry = inductions.conditionsBefore(loop);
   bool passesFirstTest = solved.empty();
   for (const Comparison &test : tests) {
     solved.push_back(solveTest(test, loop, inductions, symbols));

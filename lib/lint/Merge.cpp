@@ -19,7 +19,7 @@ struct Sighting {
 
 std::string whereSeen(const Sighting &sighting) {
   const std::string &instance = sighting.function->instance;
-  return instance.empty() ? "another translation unit" : "'" + instance + "'";
+  return instance.empty() ? "another" : "'" + instance + "'";
 }
 
 /// Says how the instantiations differ, if they do.
@@ -31,12 +31,12 @@ std::string differences(ArrayRef<Sighting> sightings, const Sighting &shown, siz
       others += "; " + other.report->variant + " in " + whereSeen(other);
   if (variants.size() > MostVariantsNamed)
     others += "; and " + std::to_string(variants.size() - MostVariantsNamed) + " more";
+  bool isTemplate = !shown.function->instance.empty();
   if (sightings.size() < instances)
-    others += "; not in every one";
+    others += isTemplate ? "; not in every instantiation" : "; not in every one";
   if (others.empty())
     return "";
-  return " (in " + (shown.function->instance.empty() ? "one translation unit" : whereSeen(shown)) +
-         others + ")";
+  return " (in " + (isTemplate ? whereSeen(shown) : "one file that includes it") + others + ")";
 }
 
 std::optional<Report> combine(ArrayRef<Sighting> sightings, size_t instances,

@@ -132,14 +132,18 @@ std::string Soundness::problemAfter(SourceLocation location) const {
 std::string Soundness::errorIn(const Decl &decl) const {
   auto bounds = [&](const Decl &it) {
     const auto *function = dyn_cast<FunctionDecl>(&it);
-    CharSourceRange range =
-        sources.getExpansionRange((function ? asWritten(*function) : it).getSourceRange());
+    const Decl *written = function ? &asWritten(*function) : &it;
+    if (const TemplateDecl *generic = written->getDescribedTemplate())
+      written = generic;
+    CharSourceRange range = sources.getExpansionRange(written->getSourceRange());
     return std::pair(sources.getDecomposedLoc(range.getBegin()),
                      sources.getDecomposedLoc(range.getEnd()));
   };
   if (decl.getSourceRange().isInvalid())
     return "";
   auto [begin, end] = bounds(decl);
+  // The error that Clang gave first is the cause; later ones often just follow from it.
+  const ParseLog::Error *first = nullptr;
   for (auto error = errors.lower_bound(begin); error != errors.end() && error->first <= end;
        ++error) {
     // A class is none the worse for an error in one of its methods.
@@ -150,9 +154,9 @@ std::string Soundness::errorIn(const Decl &decl) const {
                  error->first <= bounds(*method).second;
         }))
       continue;
-    return describe(*error->second);
+    first = first ? std::min(first, error->second) : error->second;
   }
-  return "";
+  return first ? describe(*first) : "";
 }
 
 /// A statement that names an invalid declaration can vanish without an error of its own.

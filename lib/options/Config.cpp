@@ -30,7 +30,12 @@ Error appendGlobs(std::string &globs, StringRef more) {
     tidy::GlobList glob(pattern);
     if (llvm::none_of(allChecks(), [&](const CheckInfo &it) { return glob.contains(it.name); }))
       return unknownName("check", pattern, checkNames());
-    globs += (globs.empty() ? "" : ",") + item.str();
+    // A repeated glob overrides its earlier copy.
+    SmallVector<StringRef> kept;
+    llvm::SplitString(globs, kept, ",");
+    llvm::erase(kept, item);
+    kept.push_back(item);
+    globs = llvm::join(kept, ",");
   }
   return Error::success();
 }

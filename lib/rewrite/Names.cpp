@@ -65,12 +65,8 @@ std::string describe(const Expr &value) {
       suffix = subjectOf(index);
     return joined(subjectOf(expr), suffix);
   }
-  if (const auto *member = dyn_cast<MemberExpr>(&expr))
-    return member->isImplicitAccess() || subjectOf(*member->getBase()) == subjectOf(expr)
-               ? joined(subjectOf(expr), nameOf(member->getMemberDecl()).size() == 1
-                                             ? nameOf(member->getMemberDecl())
-                                             : "value")
-               : joined(subjectOf(*member->getBase()), subjectOf(expr));
+  if (const auto *member = dyn_cast<MemberExpr>(&expr); member && !member->isImplicitAccess())
+    return joined(subjectOf(*member->getBase()), nameOf(member->getMemberDecl()));
   if (const auto *binary = dyn_cast<BinaryOperator>(&expr))
     return wordsForOperator(*binary);
   if (const auto *call = dyn_cast<CallExpr>(&expr)) {
@@ -189,13 +185,13 @@ std::string subjectOf(const Expr &value) {
   const NamedDecl *decl = namedBy(expr);
   StringRef name =
       isa_and_nonnull<VarDecl, FieldDecl, BindingDecl>(decl) ? nameOf(decl).trim('_') : "";
-  // A lane's `x` says less than its vector's name.
+  // A lane's `x` says little without its vector's name.
   if (name.size() > 1 || (!name.empty() && !isa<MemberExpr>(expr)))
     return name.str();
   for (const Stmt *child : expr.children())
     if (const auto *operand = dyn_cast_or_null<Expr>(child))
       if (std::string subject = subjectOf(*operand); !subject.empty())
-        return subject;
+        return joined(subject, name);
   return name.str();
 }
 

@@ -14,7 +14,8 @@ public:
   void assumeEdge(Values &values, const CFGBlock &from, const CFGBlock &to);
 
   bool proves(const Comparison &claim) const;
-  bool provesNotNegative(const Polynomial &value) const;
+  /// Combines at most `steps` facts.
+  bool provesNotNegative(const Polynomial &value, unsigned steps = 2) const;
 
   /// The same value, without the Wrapped symbols that cannot wrap here.
   Polynomial simplified(const Polynomial &value) const;

@@ -38,8 +38,10 @@ public:
 
   /// The branch conditions at a node, and the direction in which the counters around it move.
   Conditions conditionsAt(const Stmt &node);
+  Conditions conditionsBefore(const Loop &loop);
 
 private:
+  Conditions conditionsIn(const CFGBlock &block, const Loop *innermost);
   std::optional<Induction> find(const VarDecl &variable, const Loop &loop);
 
   const FunctionEffects &effects;

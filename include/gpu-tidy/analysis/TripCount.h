@@ -32,7 +32,6 @@ struct TripCount {
   std::string whyNotExact;
 };
 
-TripCount countTrips(const Loop &loop, Inductions &inductions, Values &values,
-                     const FlowGraph &flow);
+TripCount countTrips(const Loop &loop, Inductions &inductions, Values &values);
 
 } // namespace clang::gputidy

@@ -12,6 +12,9 @@ struct Comparison {
   Polynomial slack;
 
   Comparison negated() const;
+  bool holdsFor(Integer value) const {
+    return kind == Kind::NotNegative ? value >= 0 : (value == 0) == (kind == Kind::Zero);
+  }
 };
 
 /// The symbolic values of one function's integers and addresses. Addresses count bytes.

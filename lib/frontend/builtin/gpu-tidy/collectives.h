@@ -60,8 +60,8 @@ template <class Key, class Value> struct KeyValuePair {
 #define __GPU_TIDY_REDUCE __GPU_TIDY_METHOD(T, Sum) __GPU_TIDY_METHOD(T, Reduce)
 #define __GPU_TIDY_SCAN                                                                            \
   __GPU_TIDY_METHOD(void, InclusiveSum)                                                            \
-  __GPU_TIDY_METHOD(void, ExclusiveSum) __GPU_TIDY_METHOD(void, InclusiveScan)                     \
-      __GPU_TIDY_METHOD(void, ExclusiveScan)
+  __GPU_TIDY_METHOD(void, ExclusiveSum)                                                            \
+  __GPU_TIDY_METHOD(void, InclusiveScan) __GPU_TIDY_METHOD(void, ExclusiveScan)
 __GPU_TIDY_COLLECTIVE(BlockReduce, __GPU_TIDY_REDUCE)
 __GPU_TIDY_COLLECTIVE(WarpReduce, __GPU_TIDY_REDUCE)
 __GPU_TIDY_COLLECTIVE(BlockScan, __GPU_TIDY_SCAN)

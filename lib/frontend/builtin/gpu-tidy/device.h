@@ -32,9 +32,10 @@ __device__ void __assert_fail(const char *, const char *, unsigned, const char *
   __device__ T name##_block(T *, T);
 #define __GPU_TIDY_INTEGER_ATOMICS(T)                                                              \
   __GPU_TIDY_ATOMIC(atomicAdd, T)                                                                  \
-  __GPU_TIDY_ATOMIC(atomicSub, T) __GPU_TIDY_ATOMIC(atomicExch, T) __GPU_TIDY_ATOMIC(atomicMin, T) \
-      __GPU_TIDY_ATOMIC(atomicMax, T) __GPU_TIDY_ATOMIC(atomicAnd, T)                              \
-          __GPU_TIDY_ATOMIC(atomicOr, T) __GPU_TIDY_ATOMIC(atomicXor, T) __device__ T              \
+  __GPU_TIDY_ATOMIC(atomicSub, T)                                                                  \
+  __GPU_TIDY_ATOMIC(atomicExch, T) __GPU_TIDY_ATOMIC(atomicMin, T) __GPU_TIDY_ATOMIC(atomicMax, T) \
+      __GPU_TIDY_ATOMIC(atomicAnd, T) __GPU_TIDY_ATOMIC(atomicOr, T)                               \
+          __GPU_TIDY_ATOMIC(atomicXor, T) __device__ T                                             \
           atomicCAS(T *, T, T);                                                                    \
   __device__ T atomicCAS_system(T *, T, T);
 __GPU_TIDY_INTEGER_ATOMICS(int)

@@ -9,11 +9,11 @@
 #define __GPU_TIDY_SMALL_ORDER(T, op) __GPU_TIDY_BOTH bool operator op(const T &, const T &);
 #define __GPU_TIDY_SMALL_OPERATORS(T)                                                              \
   __GPU_TIDY_SMALL_OPERATOR(T, +)                                                                  \
-  __GPU_TIDY_SMALL_OPERATOR(T, -) __GPU_TIDY_SMALL_OPERATOR(T, *) __GPU_TIDY_SMALL_OPERATOR(T, /)  \
-      __GPU_TIDY_SMALL_ORDER(T, ==) __GPU_TIDY_SMALL_ORDER(T, !=) __GPU_TIDY_SMALL_ORDER(T, <)     \
-          __GPU_TIDY_SMALL_ORDER(T, >) __GPU_TIDY_SMALL_ORDER(T, <=) __GPU_TIDY_SMALL_ORDER(T, >=) \
-              __GPU_TIDY_BOTH T                                                                    \
-              operator-(const T &);
+  __GPU_TIDY_SMALL_OPERATOR(T, -)                                                                  \
+  __GPU_TIDY_SMALL_OPERATOR(T, *) __GPU_TIDY_SMALL_OPERATOR(T, /) __GPU_TIDY_SMALL_ORDER(T, ==)    \
+      __GPU_TIDY_SMALL_ORDER(T, !=) __GPU_TIDY_SMALL_ORDER(T, <) __GPU_TIDY_SMALL_ORDER(T, >)      \
+          __GPU_TIDY_SMALL_ORDER(T, <=) __GPU_TIDY_SMALL_ORDER(T, >=) __GPU_TIDY_BOTH T            \
+          operator-(const T &);
 
 #define __GPU_TIDY_SMALL_FLOAT(One, Two)                                                           \
   struct alignas(2) One {                                                                          \
@@ -29,8 +29,8 @@
     __GPU_TIDY_BOTH Two(const One &, const One &);                                                 \
   };                                                                                               \
   __GPU_TIDY_SMALL_OPERATORS(One)                                                                  \
-  __GPU_TIDY_SMALL_OPERATORS(Two) __device__ One __hadd(One, One), __hsub(One, One),               \
-      __hmul(One, One), __hdiv(One, One);                                                          \
+  __GPU_TIDY_SMALL_OPERATORS(Two)                                                                  \
+  __device__ One __hadd(One, One), __hsub(One, One), __hmul(One, One), __hdiv(One, One);           \
   __device__ One __hmax(One, One), __hmin(One, One), __hfma(One, One, One), __hneg(One);           \
   __device__ One __habs(One), hsqrt(One), hrsqrt(One), hrcp(One), hexp(One), hlog(One);            \
   __device__ One hsin(One), hcos(One), hfloor(One), hceil(One);                                    \

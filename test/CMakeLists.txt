@@ -1,0 +1,25 @@
+find_package(Catch2 2 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp cli/*.cpp property/*.cpp)
+add_executable(gpu-tidy-tests ${sources})
+target_include_directories(gpu-tidy-tests PRIVATE .)
+target_link_libraries(gpu-tidy-tests PRIVATE gpu-tidy-driver Catch2::Catch2)
+target_compile_definitions(gpu-tidy-tests PRIVATE
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+# The tests spend their time in other programs, so optimizing them would only slow the build.
+target_compile_options(gpu-tidy-tests PRIVATE -O0)
+target_precompile_headers(gpu-tidy-tests PRIVATE support/Precompiled.h)
+set_source_files_properties(support/Main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+add_dependencies(gpu-tidy-tests gpu-tidy)
+
+include(Catch)
+catch_discover_tests(gpu-tidy-tests PROPERTIES TIMEOUT 900
+  ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+
+file(GLOB scripts CONFIGURE_DEPENDS scripts/*.sh)
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME "${name}" COMMAND bash "${script}" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+  set_tests_properties("${name}" PROPERTIES TIMEOUT 900
+    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+endforeach()

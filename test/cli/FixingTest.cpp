@@ -1,0 +1,121 @@
+#include "support/Sandbox.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace testing;
+
+namespace {
+
+std::string withCrLf(llvm::StringRef text) { return llvm::join(llvm::split(text, '\n'), "\r\n"); }
+
+} // namespace
+
+TEST_CASE("--fix applies safe fixes only, and --fix-notes the assumed ones too") {
+  Sandbox box;
+  box.write("a.hip", SafeFinding + AssumedFinding);
+  CHECK_THAT(box.tidy({"--fix", "a.hip"}).err,
+             Contains("Applied 1 fix in 1 file; --fix-notes would add 1"));
+  CHECK_THAT(box.read("a.hip"), Contains("sqrt_x") && Contains(AssumedFinding));
+  box.tidy({"--fix-notes", "a.hip"});
+  CHECK_THAT(box.read("a.hip"), Contains("const float in_0 = n > 0 ? in[0] : 0.0f;"));
+}
+
+TEST_CASE("a fixed file keeps its mode, link, byte order mark, encoding and line endings") {
+  Sandbox box;
+  box.write("plain.hip", SafeFinding + "// caf\xE9\n");
+  box.write("real/a.hip", "\xEF\xBB\xBF" + withCrLf(box.read("plain.hip")));
+  box.shell("chmod 750 real/a.hip; ln -s real/a.hip link.hip");
+  CHECK(box.tidy({"--fix", "plain.hip", "link.hip"}).status == 0);
+  CHECK_THAT(box.read("plain.hip"), Contains("sqrt_x") && Contains("caf\xE9"));
+  CHECK(box.read("real/a.hip") == "\xEF\xBB\xBF" + withCrLf(box.read("plain.hip")));
+  CHECK(box.shell("test -L link.hip; stat -c %a real/a.hip; ls -A real").out == "750\na.hip\n");
+}
+
+TEST_CASE("a read-only file is left alone") {
+  Sandbox box;
+  box.write("a.hip", SafeFinding);
+  Result result = box.shell("chmod 444 a.hip; " + Tool + " --fix a.hip");
+  CHECK(result.status == 2);
+  CHECK_THAT(result.err, Contains("a.hip: it is read-only"));
+  CHECK(box.read("a.hip") == SafeFinding);
+}
+
+TEST_CASE("--diff writes nothing, and git applies it") {
+  Sandbox box;
+  std::string source =
+      withCrLf(SafeFinding + std::string(9, '\n') + AssumedFinding) + "// no line break";
+  box.write("sub dir/a.hip", source);
+  box.write("change.patch", box.tidy({"--diff", "--fix-notes", "."}).out);
+  CHECK(box.read("sub dir/a.hip") == source);
+  CHECK(box.run({"git", "apply", "change.patch"}).status == 0);
+  box.write("b.hip", source);
+  box.tidy({"--fix-notes", "b.hip"});
+  CHECK(box.read("b.hip") != source);
+  CHECK(box.read("sub dir/a.hip") == box.read("b.hip"));
+}
+
+TEST_CASE("a shared header is fixed once, and only if the fix suits every includer") {
+  Sandbox box;
+  box.write("shared.h",
+            "__device__ inline void f(float *out, float x, int n) {\n"
+            "  for (int i = 0; i < n; ++i) {\n    out[i] = sqrtf(x);\n    STEP;\n  }\n}\n");
+  std::string original = box.read("shared.h");
+  box.write("a.hip", "#define STEP\n#include \"shared.h\"\n");
+  box.write("b.hip", "#define STEP x += 1\n#include \"shared.h\"\n");
+  box.tidy({"--fix", "."});
+  CHECK(box.read("shared.h") == original);
+  box.write("b.hip", box.read("a.hip"));
+  CHECK_THAT(box.tidy({"--fix", "."}).err, Contains("Applied 1 fix in 1 file"));
+}
+
+TEST_CASE("a fix that would not compile is left out, and the others stay") {
+  Sandbox box;
+  std::string fragile = "__global__ void k(float *out, float x, int n) {\n"
+                        "  constexpr int first = __LINE__;\n"
+                        "  for (int i = 0; i < n; ++i) out[i] = expf(x);\n"
+                        "  static_assert(__LINE__ == first + 2);\n}\n";
+  box.write("a.hip", SafeFinding + fragile);
+  CHECK_THAT(box.tidy({"--fix", "a.hip"}).err,
+             Contains("a.hip:8: the fix of gpu-loop-invariant was left out"));
+  CHECK_THAT(box.read("a.hip"), Contains("sqrt_x") && Contains(fragile));
+}
+
+TEST_CASE("only the findings shown are fixed, though lines move between rounds") {
+  Sandbox box;
+  box.write("a.hip",
+            "__global__ void k(float *out, float x, int n) {\n  for (int i = 0; i < n; ++i) {\n"
+            "    out[i] = expf(x);\n    out[i] *= logf(x);\n    out[i] *= sinf(x);\n"
+            "    out[i] *= cosf(x); // NOLINT\n  }\n}\n");
+  box.tidy({"--fix", "--min-severity=warning", "a.hip"});
+  box.tidy({"--fix", R"(--line-filter=[{"name":"a.hip","lines":[[3,4],[6,6]]}])", "a.hip"});
+  CHECK_THAT(box.read("a.hip"), Contains("= exp_x;") && Contains("*= log_x;") &&
+                                    Contains("*= sinf(x);") && Contains("*= cosf(x);"));
+}
+
+TEST_CASE("--format-style formats the changed lines only") {
+  Sandbox box;
+  box.write("a.hip", "__global__ void k(float *out, float x, int n) {\n  int   odd=1;\n"
+                     "  for (int i = 0; i < n; ++i)\n    out[i]=sqrtf(x+odd);\n}\n");
+  CHECK(box.tidy({"--fix", "--format-style=nonsense", "a.hip"}).status == 2);
+  box.tidy({"--fix", "--format-style=llvm", "a.hip"});
+  CHECK_THAT(box.read("a.hip"), Contains("int   odd=1;") && Contains("sqrtf(x + odd);") &&
+                                    Contains("out[i] = sqrt_x;"));
+}
+
+TEST_CASE("exported fixes apply together, and leave out assumed ones") {
+  Sandbox box;
+  box.write(
+      "a.hip",
+      AssumedFinding +
+          "__global__ void k(float *out, float x, int n) {\n"
+          "  if (n > 3)\n    for (int i = 0; i < n; ++i)\n      out[i] = sqrtf(x) * i * expf(x);\n"
+          "  for (int i = 0; i < n; ++i)\n    out[i] += logf(x);\n"
+          "  for (int i = 0; i < n; ++i)\n    out[i] *= logf(x);\n}\n");
+  CHECK(box.shell("mkdir fixes; " + Tool +
+                  " --export-fixes=fixes/a.yaml a.hip; " GPU_TIDY_LLVM_ROOT
+                  "/bin/clang-apply-replacements fixes")
+            .status == 0);
+  CHECK_THAT(box.read("a.hip"),
+             Contains(AssumedFinding) && Contains("sqrt_x") && Contains("log_x"));
+  CHECK(box.lint({"a.hip"}).skipped.empty());
+}

@@ -1,0 +1,93 @@
+// Lints, fixes and executes the annotated kernels. docs/architecture.md describes the marks.
+#include "support/Cpu.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+#include <fstream>
+
+using namespace testing;
+using llvm::StringRef;
+
+namespace {
+
+/// The checks that the first line of a kernel file names.
+std::string checksOf(StringRef source) {
+  StringRef line = source.split('\n').first;
+  REQUIRE(line.consume_front("// checks: "));
+  return "--checks=-*," + line.str();
+}
+
+void checkMarks(const std::string &source, std::vector<Found> findings) {
+  llvm::Regex mark(R"re(\[(warning|remark) (safe|assumed|none)( "([^"]*)")?\])re");
+  long number = 0;
+  for (StringRef line : llvm::split(source, '\n')) {
+    ++number;
+    for (llvm::SmallVector<StringRef> parts; mark.match(line, &parts);
+         line = line.substr(parts[0].end() - line.begin())) {
+      auto found = llvm::find_if(findings, [&](const Found &it) {
+        return it.line == number && it.severity == parts[1] && it.fix == parts[2] &&
+               StringRef(it.message).contains(parts[4]);
+      });
+      if (found == findings.end())
+        FAIL_CHECK("line " << number << " lacks " << parts[0].str());
+      else
+        findings.erase(found);
+    }
+  }
+  for (const Found &extra : findings)
+    FAIL_CHECK("line " << extra.line << " has [" << extra.severity << " " << extra.fix << "] "
+                       << extra.message);
+}
+
+void checkFix(const std::string &file, const std::string &sdk, const std::string &flag) {
+  std::string source = contentsOf(file);
+  bool isSafe = flag == "--fix";
+  std::string result = fixed(source, {checksOf(source), sdk, flag});
+  // A file without an expected result must stay as it was, or as --fix leaves it.
+  std::string safeFile = file + ".fixed";
+  std::string expectedFile = isSafe ? safeFile : file + ".assumed";
+  std::string fallback = !isSafe && llvm::sys::fs::exists(safeFile) ? contentsOf(safeFile) : source;
+  if (std::getenv("GPU_TIDY_UPDATE") && sdk == "--sdk=auto" && result != fallback)
+    std::ofstream(expectedFile) << result;
+  CHECK(result == (llvm::sys::fs::exists(expectedFile) ? contentsOf(expectedFile) : fallback));
+  if (result != fallback && sdk == "--sdk=auto" &&
+      (isSafe || !StringRef(source).contains("// changes results")))
+    CHECK(differences(source, result, isSafe ? Pointers::Any : Pointers::ApartAndAligned).empty());
+}
+
+void checkKernels(const std::string &sdk) {
+  Words files = sourceFiles("test/kernels", ".hip");
+  REQUIRE_FALSE(files.empty());
+  for (const std::string &file : files)
+    DYNAMIC_SECTION(llvm::sys::path::stem(file).str()) {
+      std::string source = contentsOf(file);
+      Linted linted = Sandbox().lint({"--config={}", checksOf(source), sdk, file});
+      INFO(linted.err);
+      CHECK(linted.skipped.empty());
+      checkMarks(source, linted.findings);
+      checkFix(file, sdk, "--fix");
+      checkFix(file, sdk, "--fix-notes");
+    }
+}
+
+} // namespace
+
+TEST_CASE("annotated kernels with the installed HIP") { checkKernels("--sdk=auto"); }
+
+TEST_CASE("annotated kernels with the built-in headers") { checkKernels("--sdk=none"); }
+
+TEST_CASE("the CPU harness notices wrong rewrites") {
+  auto verdict = [](const std::string &before, const std::string &after) {
+    return differences(kernel("k", before), kernel("k", after), Pointers::Any);
+  };
+  CHECK_THAT(verdict("for (int i = 0; i < n; ++i) out[i] *= in[0];",
+                     "if (n > 0) { float x = in[0]; for (int i = 0; i < n; ++i) out[i] *= x; }"),
+             Contains("differs with pointers same"));
+  CHECK_THAT(verdict("for (int i = 0; i < m; ++i) out[i] = n / m;",
+                     "int q = n / m; for (int i = 0; i < m; ++i) out[i] = q;"),
+             Contains("faults"));
+  CHECK_THAT(verdict("out[t] = in[4 * t];", "out[t] = reinterpret_cast<const float4 *>(in)[t].x;"),
+             Contains("faults with pointers unaligned"));
+}

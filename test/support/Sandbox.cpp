@@ -1,0 +1,100 @@
+#include "support/Sandbox.h"
+
+#include "gpu-tidy/support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+#include <filesystem>
+#include <fstream>
+
+namespace testing {
+
+namespace fs = std::filesystem;
+
+Sandbox::Sandbox() {
+  llvm::SmallString<128> made;
+  REQUIRE_FALSE(llvm::sys::fs::createUniqueDirectory("gpu-tidy-test", made));
+  root = fs::canonical(std::string(made)) / "work";
+  fs::create_directory(root);
+}
+
+Sandbox::~Sandbox() {
+  std::error_code ignored;
+  fs::remove_all(fs::path(root).parent_path(), ignored);
+}
+
+void Sandbox::write(const std::string &name, const std::string &text) const {
+  fs::create_directories(fs::path(path(name)).parent_path());
+  std::ofstream(path(name), std::ios::binary) << text;
+}
+
+std::string contentsOf(const std::string &path) {
+  auto text = clang::gputidy::readFile(path);
+  if (!text)
+    FAIL(llvm::toString(text.takeError()));
+  return *text;
+}
+
+std::string Sandbox::read(const std::string &name) const { return contentsOf(path(name)); }
+
+Result Sandbox::run(const Words &command) const {
+  std::vector<llvm::StringRef> words = {"env", "-C", root};
+  words.insert(words.end(), command.begin(), command.end());
+  std::string out = path("../out");
+  std::string err = path("../err");
+  fs::remove(out);
+  fs::remove(err);
+  int status = llvm::sys::ExecuteAndWait("/usr/bin/env", words, std::nullopt, {"", out, err});
+  return {status, contentsOf(out), contentsOf(err)};
+}
+
+Result Sandbox::tidy(Words arguments) const {
+  arguments.insert(arguments.begin(), Tool);
+  return run(arguments);
+}
+
+Linted Sandbox::lint(Words arguments) const {
+  arguments.insert(arguments.begin(), "--format=json");
+  Linted linted{tidy(arguments)};
+  INFO(linted.err);
+  auto json = llvm::expectedToOptional(llvm::json::parse(linted.out));
+  REQUIRE(json.has_value());
+  const llvm::json::Object &report = *json->getAsObject();
+  auto itemsOf = [&](const char *key, const char *messageKey) {
+    std::vector<Found> items;
+    for (const llvm::json::Value &item : *report.getArray(key)) {
+      auto text = [&](const char *name) {
+        return item.getAsObject()->getString(name).value_or("").str();
+      };
+      items.push_back({text("check"), text("severity"), text("fix"), text("file"), text("function"),
+                       text(messageKey), item.getAsObject()->getInteger("line").value_or(0)});
+    }
+    return items;
+  };
+  linted.findings = itemsOf("findings", "message");
+  linted.skipped = itemsOf("skipped", "reason");
+  linted.kernels = report.getObject("summary")->getInteger("kernels").value_or(-1);
+  linted.skippedKernels = report.getObject("summary")->getInteger("kernels_skipped").value_or(-1);
+  return linted;
+}
+
+Words sourceFiles(const std::string &folder, const std::string &suffix) {
+  Words files;
+  for (const fs::directory_entry &entry : fs::directory_iterator(fs::path(SOURCE_FOLDER) / folder))
+    if (entry.path().string().ends_with(suffix))
+      files.push_back(entry.path());
+  llvm::sort(files);
+  return files;
+}
+
+std::string kernel(const std::string &name, const std::string &body, bool isRestrict) {
+  return llvm::formatv(
+      "__global__ void {0}(float *{1}out, const float *{1}in, int *{1}idx, int n, int m) {{\n"
+      "  int t = blockIdx.x * blockDim.x + threadIdx.x;\n{2}\n}\n",
+      name, isRestrict ? "__restrict__ " : "", body);
+}
+
+} // namespace testing

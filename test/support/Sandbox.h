@@ -1,0 +1,87 @@
+#pragma once
+
+#include "llvm/Support/JSON.h"
+
+#include <catch2/catch.hpp>
+
+#include <string>
+#include <vector>
+
+namespace testing {
+
+using Catch::Contains;
+using Words = std::vector<std::string>;
+
+inline const std::string Tool = BUILD_FOLDER "/bin/gpu-tidy";
+
+struct Result {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+struct Found {
+  std::string check;
+  std::string severity;
+  std::string fix;
+  std::string file;
+  std::string function;
+  std::string message;
+  long line = 0;
+};
+
+/// A run with `--format=json`.
+struct Linted : Result {
+  std::vector<Found> findings;
+  /// Their reasons are in `message`.
+  std::vector<Found> skipped;
+  long kernels = 0;
+  long skippedKernels = 0;
+};
+
+/// A temporary folder to write files and run programs in.
+class Sandbox {
+public:
+  Sandbox();
+  ~Sandbox();
+  Sandbox(const Sandbox &) = delete;
+  Sandbox &operator=(const Sandbox &) = delete;
+
+  std::string path(const std::string &name = "") const { return root + "/" + name; }
+  void write(const std::string &name, const std::string &text) const;
+  std::string read(const std::string &name) const;
+
+  Result run(const Words &command) const;
+  Result shell(const std::string &script) const { return run({"bash", "-ec", script}); }
+  Result tidy(Words arguments) const;
+  Linted lint(Words arguments) const;
+
+private:
+  std::string root;
+};
+
+std::string contentsOf(const std::string &path);
+
+/// The files in a folder of the source tree that end in `suffix`, as full paths.
+Words sourceFiles(const std::string &folder, const std::string &suffix);
+
+/// A kernel with the parameters that the CPU harness passes, and `t` as its global index.
+std::string kernel(const std::string &name, const std::string &body, bool isRestrict = false);
+
+/// One remark with a safe fix on line 4.
+inline const std::string SafeFinding = R"(#include <hip/hip_runtime.h>
+__global__ void safe(float *out, float x, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] = sqrtf(x);
+}
+)";
+
+/// One warning with an assumed fix on line 4.
+inline const std::string AssumedFinding = R"(#include <hip/hip_runtime.h>
+__global__ void assumed(float *out, const float *in, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] *= in[0];
+}
+)";
+
+} // namespace testing
