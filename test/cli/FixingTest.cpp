@@ -10,7 +10,7 @@ std::string withCrLf(llvm::StringRef text) { return llvm::join(llvm::split(text,
 
 } // namespace
 
-TEST_CASE("--fix applies safe fixes only, and --fix-notes the assumed ones too") {
+TEST_CASE("the option --fix applies safe fixes only, and --fix-notes the assumed ones too") {
   Sandbox box;
   box.write("a.hip", SafeFinding + AssumedFinding);
   CHECK_THAT(box.tidy({"--fix", "a.hip"}).err,
@@ -40,7 +40,7 @@ TEST_CASE("a read-only file is left alone") {
   CHECK(box.read("a.hip") == SafeFinding);
 }
 
-TEST_CASE("--diff writes nothing, and git applies it") {
+TEST_CASE("the option --diff writes nothing, and git applies it") {
   Sandbox box;
   std::string source =
       withCrLf(SafeFinding + std::string(9, '\n') + AssumedFinding) + "// no line break";
@@ -92,7 +92,7 @@ TEST_CASE("only the findings shown are fixed, though lines move between rounds")
                                     Contains("*= sinf(x);") && Contains("*= cosf(x);"));
 }
 
-TEST_CASE("--format-style formats the changed lines only") {
+TEST_CASE("the option --format-style formats the changed lines only") {
   Sandbox box;
   box.write("a.hip", "__global__ void k(float *out, float x, int n) {\n  int   odd=1;\n"
                      "  for (int i = 0; i < n; ++i)\n    out[i]=sqrtf(x+odd);\n}\n");
