@@ -263,8 +263,7 @@ private:
       const Access &rival = *chosen.rivals.front().write;
       finding.severity = Severity::Warning;
       finding.message += ": " + describe(rival, context) + " may alias it";
-      finding.notes.push_back({rival.spelling().getBeginLoc(),
-                               rival.writes ? "the store is here" : "the load is here"});
+      finding.notes.push_back(noteAt(rival));
     }
     context.report(std::move(finding));
   }

@@ -216,7 +216,7 @@ private:
     for (const Hazard &hazard : motion.hazards)
       if (hazard.overlap == Overlap::Possible && tree.contains(value, *hazard.read->at) &&
           isMemoryAccess(*hazard.read, facts)) {
-        finding.notes.push_back({hazard.write->spelling().getBeginLoc(), "the store is here"});
+        finding.notes.push_back(noteAt(*hazard.write));
         return describe(*hazard.write, context) + " may alias it";
       }
     for (const EffectSite &site : facts.effects.sitesIn(candidate.loop->repeated))

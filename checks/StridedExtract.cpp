@@ -17,7 +17,6 @@ using Kind = ExtractGroup::Kind;
 
 constexpr size_t MostLanesInFix = 16;
 constexpr size_t MostLanesListed = 8;
-constexpr size_t LongestLine = 80;
 
 SmallVector<Extract, 4> inLaneOrder(const ExtractGroup &group) {
   SmallVector<Extract, 4> members = group.members;
@@ -74,10 +73,7 @@ public:
       replace(member, usesHipOperator ? name + "." + laneName(index)
                                       : name + "[" + std::to_string(index) + "]");
     Surroundings surroundings{.before = spelling.declarations()};
-    std::string head = "const " + type + " " + name + " =";
-    std::string unit = context.source.indentUnit();
-    surroundings.before.push_back(
-        head + (head.size() + value.size() > LongestLine ? "\n" + unit + unit : " ") + value + ";");
+    surroundings.before.push_back(builder.wrapped("const " + type + " " + name + " =", value + ";"));
     builder.surround(*group.place, parent, surroundings);
     const Loop *loop = facts.loops.around(*group.place);
     return builder.finish("operate on all lanes at once",
@@ -185,15 +181,9 @@ private:
     if (!member.carrier)
       return;
     const DeclStmt &declaration = *facts.tree.declarationOf(*member.carrier);
-    Span span = builder.statementSpanOf(declaration);
-    bool hasComment =
-        context.source.text({span.end, context.source.lineEnd(span.end)}).contains('/');
-    if (!declaration.isSingleDecl() || hasComment ||
-        !isa<CompoundStmt>(facts.tree.parentOf(declaration)) ||
-        context.names().mentionsOf(member.carrier->getName()).size() != 2)
+    if (!declaration.isSingleDecl() || context.names().mentionsOf(member.carrier->getName()).size() != 2)
       return builder.giveUp();
-    if (StringRef(builder.cut(declaration, *facts.tree.parentOf(declaration))).starts_with("/"))
-      builder.giveUp();
+    builder.remove(declaration, *facts.tree.parentOf(declaration));
   }
 
   const ExtractGroup &group;

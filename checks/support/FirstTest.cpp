@@ -50,6 +50,14 @@ public:
                                                 : std::optional(llvm::join(tests, " && "));
   }
 
+  std::optional<std::string> writeStart(const VarDecl &counter) {
+    if (!starts.contains(&counter))
+      return counter.getNameAsString();
+    const Expr *start = starts.lookup(&counter);
+    std::string text = start ? startText(counter, *start, false) : "";
+    return builder.hasFailed() || !start ? std::nullopt : std::optional(text);
+  }
+
 private:
   bool alwaysPasses(const Expr &test) {
     auto comparison = facts.values.comparisonOf(test);
@@ -144,21 +152,19 @@ private:
   unsigned steps = 0;
 };
 
-bool declaresInCondition(const Stmt &stmt) {
-  if (const auto *loop = dyn_cast<ForStmt>(&stmt))
-    return loop->getConditionVariable() != nullptr;
-  const auto *loop = dyn_cast<WhileStmt>(&stmt);
-  return loop && loop->getConditionVariable();
-}
-
 } // namespace
 
 std::optional<std::string> firstTestOf(const Loop &loop, const Loop &place, CheckContext &context) {
   auto starts = startsOf(loop, context.facts);
   if (!starts || !loop.condition || isa<CXXForRangeStmt>(loop.stmt) ||
-      declaresInCondition(*loop.stmt) || !context.facts.effects.isPure(*loop.condition))
+      loop.declaresInCondition() || !context.facts.effects.isPure(*loop.condition))
     return std::nullopt;
   return TestWriter(loop, place, std::move(*starts), context).write();
+}
+
+std::optional<std::string> counterStartOf(const Loop &loop, const VarDecl &counter, CheckContext &context) {
+  auto starts = startsOf(loop, context.facts);
+  return starts ? TestWriter(loop, loop, std::move(*starts), context).writeStart(counter) : std::nullopt;
 }
 
 bool isGuarded(const Loop &loop, CheckContext &context) {

@@ -1,11 +1,18 @@
 #pragma once
 
+#include "gpu-tidy/analysis/Distribution.h"
 #include "gpu-tidy/checks/CheckContext.h"
 
 namespace clang::gputidy {
 
 /// Such as "the store to 'out'".
 std::string describe(const Access &access, const CheckContext &context);
+
+/// "the store is here" or "the load is here".
+Note noteAt(const Access &access);
+
+/// Names the two statements whose order matters.
+std::string describe(const Distribution::Conflict &conflict, const CheckContext &context);
 
 /// Such as "'in' and 'out' never overlap".
 std::string neverOverlap(Origin a, Origin b);

@@ -70,6 +70,17 @@ ArrayRef<Induction> Inductions::of(const Loop &loop) {
   return entry->second;
 }
 
+bool Inductions::mayWrap(const Polynomial &value, const Loop &loop, unsigned widest) {
+  const Symbols &symbols = values.symbols();
+  return symbols.mentions(value, [&](SymbolId id) {
+    if (!symbols[id].type || symbols[id].type->width > widest)
+      return false;
+    if (symbols[id].kind == Symbol::Kind::Wrapped)
+      return varies(Polynomial::of(id), loop);
+    return llvm::any_of(of(loop), [&](const Induction &it) { return it.symbol == id && it.mayWrap; });
+  });
+}
+
 Polynomial Inductions::atStart(const Polynomial &value, const Loop &loop) {
   ArrayRef<Induction> all = of(loop);
   return values.symbols().substitute(value, [&](SymbolId id) -> std::optional<Polynomial> {

@@ -49,6 +49,13 @@ static bool neverReturns(const Stmt &node) {
           (call->getDirectCallee()->isNoReturn() || intrinsicOf(*call) == Intrinsic::Trap));
 }
 
+bool Loop::declaresInCondition() const {
+  if (const auto *counted = dyn_cast<ForStmt>(stmt))
+    return counted->getConditionVariable() != nullptr;
+  const auto *plain = dyn_cast<WhileStmt>(stmt);
+  return plain && plain->getConditionVariable();
+}
+
 bool Loop::hasUnrollHint() const {
   return llvm::any_of(hints, [](const LoopHintAttr *hint) {
     return llvm::is_contained({LoopHintAttr::Unroll, LoopHintAttr::UnrollCount,

@@ -76,7 +76,7 @@ TripCount combine(ArrayRef<Passes> tests, const Loop &loop, Symbols &symbols) {
     allSymbolic &= passes.exact || passes.symbolic;
     if (auto limit = passes.exact ? passes.exact : passes.bound)
       trips.bound = std::min(*limit, trips.bound.value_or(*limit));
-    trips.symbolic.push_back(
+    trips.limits.push_back(
         passes.symbolic.value_or(TripCount::Quotient{passes.exact.value_or(0), 1}));
     trips.divisor = greatestCommonDivisor(trips.divisor, divisorOf(passes, symbols));
     trips.assumesNoWrap |= passes.assumesNoWrap;
@@ -85,8 +85,9 @@ TripCount combine(ArrayRef<Passes> tests, const Loop &loop, Symbols &symbols) {
     trips.whyEndless = tests.front().whyEndless;
   if (trips.bound && (*trips.bound == 0 || (allExact && loop.earlyExits.empty())))
     trips.exact = trips.bound;
-  if (!allSymbolic || !loop.earlyExits.empty() || !loop.testsFirst())
-    trips.symbolic.clear();
+  if (!allSymbolic)
+    trips.limits.clear();
+  trips.isLeastOfLimits = !trips.limits.empty() && loop.earlyExits.empty() && loop.testsFirst();
 
   if (!loop.testsFirst() && trips.bound)
     ++*trips.bound;
@@ -94,12 +95,12 @@ TripCount combine(ArrayRef<Passes> tests, const Loop &loop, Symbols &symbols) {
     trips.exact = trips.bound;
   else if (!loop.earlyExits.empty())
     trips.whyNotExact = nameOf(*loop.earlyExits.front()) + " can end it early";
-  else if (!trips.symbolic.empty())
+  else if (!trips.limits.empty())
     trips.whyNotExact = "its bounds are known only at run time";
   else
     trips.whyNotExact = trips.counter ? "its counter or bound does not change in a regular way"
                                       : "its condition tests no counter";
-  trips.divisor = trips.exact.value_or(trips.symbolic.empty() ? 1 : trips.divisor);
+  trips.divisor = trips.exact.value_or(trips.isLeastOfLimits ? trips.divisor : 1);
   return trips;
 }
 

@@ -123,6 +123,9 @@ private:
     for (const auto &[file, applied] : chosen) {
       result.counts[file] += applied.size();
       changes.erase(file);
+      for (const Report *report : applied)
+        for (const std::string &assumption : report->fix->assumptions)
+          result.assumptions[{file, report->function}].insert(assumption);
     }
     result.texts = std::move(texts);
     return true;

@@ -8,6 +8,8 @@ struct FixedFiles {
   /// The new text of each file that changed.
   Overlay texts;
   std::map<std::string, size_t> counts;
+  /// What the applied fixes assume, by file and function. Later rounds' fixes were never shown.
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> assumptions;
   /// Each fix that was undone, and why.
   std::vector<std::string> problems;
 };

@@ -202,6 +202,8 @@ Outcome Project::outcome() {
       if (reported.contains(function.place.file))
         functions.push_back(&function);
   Merged merged = merge(functions);
+  outcome.explained = std::move(merged.explained);
+  outcome.explainsLoops = options.explainsLoops;
 
   std::set<std::string> files(llvm::make_first_range(names).begin(),
                               llvm::make_first_range(names).end());

@@ -39,6 +39,9 @@ std::string fix(Project &project, Outcome &outcome, const RunOptions &options,
   FixedFiles fixed = applyFixes(project, outcome, options);
   for (const std::string &problem : fixed.problems)
     llvm::errs() << "gpu-tidy: " << printable(problem) << '\n';
+  for (const auto &[place, assumptions] : fixed.assumptions)
+    llvm::errs() << printable(outcome.nameOf(place.first) + ": note: the fixes in '" + place.second +
+                              "' assume that " + llvm::join(assumptions, ", and that ")) << '\n';
   size_t fixes = 0;
   size_t files = 0;
   for (const auto &[file, text] : fixed.texts) {
@@ -88,6 +91,8 @@ ExitStatus run(const RunOptions &options, ConfigSource &configs, CommandSource &
       options.fixing == Fixing::None ? "" : fix(project, outcome, options, configs);
   if (options.format == Format::Json)
     printJson(outcome, llvm::outs());
+  else if (options.explainsLoops)
+    printLoops(outcome, llvm::outs());
   else if (!options.printsDiff)
     printText(outcome, llvm::outs());
   llvm::outs().flush();

@@ -16,7 +16,7 @@ static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOp
         // Loading the precompiled SDK's declarations would cost more than the whole lint.
         SmallVector<const Decl *> roots(parsed.context.getTranslationUnitDecl()->noload_decls());
         report = lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
-                       unit.command.dialect, roots});
+                       unit.command.dialect, roots, options.explainsLoops});
       });
   if (error)
     report.failures.push_back(llvm::toString(std::move(error)));

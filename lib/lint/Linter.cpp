@@ -120,6 +120,8 @@ private:
 
   void runChecks(FunctionFacts &facts, FunctionReport &function) {
     CheckContext context(facts, settings);
+    if (request.explainsLoops)
+      function.loops = explainLoops(context);
     for (const CheckInfo *check : checks)
       for (Finding &finding : context.run(*check)) {
         if (isSuppressed(finding, check->name))

@@ -77,6 +77,10 @@ void mergeFunction(std::vector<const FunctionReport *> views, Merged &merged) {
     llvm::erase_if(views, isSkipped);
   merged.functions.push_back(*views.front());
   merged.functions.back().reports.clear();
+  std::set<std::string> shown;
+  for (const FunctionReport *view : views)
+    if (!view->loops.empty() && shown.insert(Archive::pack(view->loops)).second)
+      merged.explained.push_back(*view);
 
   std::map<std::tuple<std::string, std::string, unsigned, unsigned>, std::vector<Sighting>> byPlace;
   for (const FunctionReport *view : views)
@@ -117,7 +121,7 @@ Merged merge(ArrayRef<const FunctionReport *> functions) {
 std::vector<const Report *> compatibleFixes(ArrayRef<const Report *> fixable) {
   std::vector<const Report *> candidates = fixable;
   llvm::stable_sort(candidates, [](const Report *a, const Report *b) {
-    return findCheck(a->check) < findCheck(b->check);
+    return std::pair(findCheck(a->check), b->fix->urgency) < std::pair(findCheck(b->check), a->fix->urgency);
   });
   std::vector<const Report *> chosen;
   std::map<llvm::StringRef, std::vector<const Report *>> byFile;

@@ -27,7 +27,7 @@ void transfer(Archive &archive, Span &it) { archive(it.begin, it.end); }
 void transfer(Archive &archive, Edit &it) { archive(it.span, it.text); }
 
 void transfer(Archive &archive, Fix &it) {
-  archive(it.title, it.edits, it.assumptions, it.scope, it.newNames);
+  archive(it.title, it.edits, it.assumptions, it.scope, it.newNames, it.urgency);
 }
 
 void transfer(Archive &archive, Place &it) {
@@ -41,8 +41,17 @@ void transfer(Archive &archive, Report &it) {
           it.variant, it.needsAllInstances, it.notes, it.fix, it.fixFile);
 }
 
+void transfer(Archive &archive, AccessReport &it) {
+  archive(it.text, it.line, it.kind, it.invariantIndices, it.varyingDimension, it.stride, it.whyNoStride);
+}
+
+void transfer(Archive &archive, LoopReport &it) {
+  archive(it.line, it.column, it.depth, it.keyword, it.counter, it.step, it.constant, it.bound, it.symbolic, it.divisor,
+          it.assumesNoWrap, it.whyNotConstant, it.accesses, it.vectorWidth, it.whyNotVectorizable, it.shiftGroups, it.pragmas);
+}
+
 void transfer(Archive &archive, FunctionReport &it) {
-  archive(it.place, it.name, it.instance, it.isKernel, it.isPattern, it.whySkipped, it.reports);
+  archive(it.place, it.name, it.instance, it.isKernel, it.isPattern, it.whySkipped, it.reports, it.loops);
 }
 
 void transfer(Archive &archive, ParsedFile &it) { archive(it.path, it.hash); }

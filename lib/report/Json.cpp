@@ -3,6 +3,68 @@
 
 namespace clang::gputidy {
 
+using llvm::json::Value;
+
+static Value textOrNull(const std::string &text) { return text.empty() ? Value(nullptr) : jsonText(text); }
+
+static Value numberOrNull(llvm::StringRef digits) {
+  std::uint64_t number = 0;
+  return digits.getAsInteger(10, number) ? Value(nullptr) : number;
+}
+
+static void printAccess(const AccessReport &access, llvm::json::OStream &json) {
+  json.attribute("text", jsonText(access.text));
+  json.attribute("line", access.line);
+  json.attribute("kind", access.kind);
+  json.attributeArray("invariant_indices", [&] {
+    for (char isInvariant : access.invariantIndices)
+      json.value(isInvariant != 0);
+  });
+  json.attribute("varying_dimension", access.varyingDimension < 0 ? Value(nullptr) : access.varyingDimension);
+  json.attribute("stride", textOrNull(access.stride));
+  json.attribute("why_no_stride", textOrNull(access.whyNoStride));
+}
+
+static void printLoop(const LoopReport &loop, llvm::json::OStream &json) {
+  json.attribute("line", loop.line);
+  json.attribute("column", loop.column);
+  json.attribute("depth", loop.depth);
+  json.attribute("keyword", loop.keyword);
+  json.attribute("counter", textOrNull(loop.counter));
+  json.attribute("step", textOrNull(loop.step));
+  json.attributeObject("trip_count", [&] {
+    json.attribute("constant", numberOrNull(loop.constant));
+    json.attribute("bound", numberOrNull(loop.bound));
+    json.attribute("symbolic", textOrNull(loop.symbolic));
+    json.attribute("divisor", numberOrNull(loop.divisor));
+    json.attribute("assumes_no_wrap", loop.assumesNoWrap);
+    json.attribute("why_not_constant", textOrNull(loop.whyNotConstant));
+  });
+  json.attributeArray("accesses", [&] {
+    for (const AccessReport &access : loop.accesses)
+      json.object([&] { printAccess(access, json); });
+  });
+  json.attribute("vectorizable", loop.vectorWidth > 0);
+  json.attribute("vector_width", loop.vectorWidth > 0 ? Value(loop.vectorWidth) : nullptr);
+  json.attribute("why_not_vectorizable", textOrNull(loop.whyNotVectorizable));
+  json.attribute("shift_groups", loop.shiftGroups);
+  json.attributeArray("pragmas", [&] {
+    for (const std::string &pragma : loop.pragmas)
+      json.value(jsonText(pragma));
+  });
+}
+
+static void printLoops(const Outcome &outcome, llvm::json::OStream &json) {
+  for (const FunctionReport &function : outcome.explained)
+    for (const LoopReport &loop : function.loops)
+      json.object([&] {
+        json.attribute("file", jsonText(outcome.nameOf(function.place.file)));
+        json.attribute("function", jsonText(function.name));
+        json.attribute("instantiation", textOrNull(function.instance));
+        printLoop(loop, json);
+      });
+}
+
 void printJson(const Outcome &outcome, llvm::raw_ostream &out) {
   llvm::json::OStream json(out, 2);
   auto place = [&](const Place &it) {
@@ -45,6 +107,8 @@ void printJson(const Outcome &outcome, llvm::raw_ostream &out) {
       json.attribute("kernel", function.isKernel);
       json.attribute("reason", jsonText(function.whySkipped));
     });
+    if (outcome.explainsLoops)
+      json.attributeArray("loops", [&] { printLoops(outcome, json); });
     strings("errors", outcome.errors);
     json.attributeObject("summary", [&] {
       json.attribute("files", outcome.files);

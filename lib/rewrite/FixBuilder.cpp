@@ -48,7 +48,7 @@ std::vector<Edit> FixBuilder::editsIn(Span span, const Substitutions &substituti
   return edits;
 }
 
-std::string FixBuilder::textOf(Span span, ArrayRef<Edit> changes) {
+std::string FixBuilder::changedText(Span span, ArrayRef<Edit> changes) {
   std::vector<Edit> sorted = changes;
   sortEdits(sorted);
   std::vector<Edit> relative;
@@ -65,9 +65,56 @@ std::string FixBuilder::textOf(Span span, ArrayRef<Edit> changes) {
   StringRef original = source.text(span);
   failed |= source.hasDirective(span) || original.contains("R\"") || original.contains("\\\n") ||
             original.contains("\\\r");
-  if (failed)
-    return "";
-  std::string changed = applyEdits(original, relative);
+  return failed ? "" : applyEdits(original, relative);
+}
+
+std::string FixBuilder::linesOf(Span span, ArrayRef<Edit> changes) {
+  std::string changed = changedText(span, changes);
+  SmallVector<StringRef> lines;
+  StringRef(changed).split(lines, source.newlineAt(span.begin).take_back());
+  bool startsMidLine = span.begin != source.lineStart(span.begin);
+  size_t shared = StringRef::npos;
+  for (StringRef &line : lines) {
+    line = line.rtrim();
+    if (!line.empty() && !line.ltrim().starts_with("#") && !(startsMidLine && &line == lines.begin()))
+      shared = std::min(shared, line.size() - line.ltrim().size());
+  }
+  for (StringRef &line : lines)
+    line = startsMidLine && &line == lines.begin() ? line.ltrim() : line.drop_front(std::min(shared, line.size() - line.ltrim().size()));
+  return StringRef(llvm::join(lines, "\n")).trim('\n').str();
+}
+
+std::string FixBuilder::wrapped(const std::string &head, const std::string &tail) const {
+  constexpr size_t LongestLine = 90;
+  std::string unit = source.indentUnit();
+  return head + (head.size() + tail.size() > LongestLine ? "\n" + unit + unit : " ") + tail;
+}
+
+void FixBuilder::replaceLines(Span span, StringRef code, std::optional<unsigned> anchor) {
+  StringRef indentation = source.indentAt(anchor.value_or(span.begin));
+  SmallVector<StringRef> lines;
+  code.split(lines, '\n');
+  std::string text = lines.front().str();
+  for (StringRef line : llvm::drop_begin(lines))
+    text += (source.newlineAt(span.begin) + (line.empty() ? "" : indentation) + line).str();
+  replace(span, text);
+}
+
+void FixBuilder::remove(const Stmt &statement, const Stmt &parent) {
+  Span span = statementSpanOf(statement);
+  StringRef rest = source.text({span.end, source.lineEnd(span.end)});
+  if (!isa<CompoundStmt>(parent))
+    replace(span, "{}");
+  else if (source.startsLine(span.begin) && rest.trim().empty())
+    replace({source.lineStart(span.begin), source.nextLineStart(span.end)}, "");
+  else if (rest.trim().empty())
+    replace({static_cast<unsigned>(source.text({0, span.begin}).rtrim(" \t").size()), span.end}, "");
+  else
+    replace({span.begin, span.end + static_cast<unsigned>(rest.size() - rest.ltrim().size())}, "");
+}
+
+std::string FixBuilder::textOf(Span span, ArrayRef<Edit> changes) {
+  std::string changed = changedText(span, changes);
   SmallVector<StringRef> lines;
   StringRef(changed).split(lines, source.newlineAt(span.begin).take_back());
   for (StringRef &line : lines) {
@@ -108,11 +155,7 @@ std::string FixBuilder::cut(const Stmt &statement, const Stmt &parent, ArrayRef<
   Span span = statementSpanOf(statement);
   if (failed)
     return "";
-  if (!isa<CompoundStmt>(parent)) {
-    replace(span, "{}");
-    return textOf(span, changes);
-  }
-  if (source.startsLine(span.begin) && source.endsLine(span.end)) {
+  if (isa<CompoundStmt>(parent) && source.startsLine(span.begin) && source.endsLine(span.end)) {
     unsigned first = source.lineStart(span.begin);
     // A comment above goes along only where it cannot be about the following statements as well.
     unsigned above = source.startOfPreamble(span.begin);
@@ -133,11 +176,7 @@ std::string FixBuilder::cut(const Stmt &statement, const Stmt &parent, ArrayRef<
         {first + static_cast<unsigned>(source.indentAt(first).size()), source.lineEnd(span.end)},
         changes);
   }
-  StringRef rest = source.text({span.end, source.lineEnd(span.end)});
-  Span removed{span.begin, span.end + static_cast<unsigned>(rest.size() - rest.ltrim().size())};
-  if (rest.trim().empty())
-    removed.begin = source.text({0, span.begin}).rtrim(" \t").size();
-  replace(removed, "");
+  remove(statement, parent);
   return textOf(span, changes);
 }
 

@@ -52,8 +52,7 @@ void checkFix(const std::string &file, const std::string &sdk, const std::string
   if (std::getenv("GPU_TIDY_UPDATE") && sdk == "--sdk=auto" && result != fallback)
     std::ofstream(expectedFile) << result;
   CHECK(result == (llvm::sys::fs::exists(expectedFile) ? contentsOf(expectedFile) : fallback));
-  if (result != fallback && sdk == "--sdk=auto" &&
-      (isSafe || !StringRef(source).contains("// changes results")))
+  if (result != fallback && sdk == "--sdk=auto")
     CHECK(differences(source, result, isSafe ? Pointers::Any : Pointers::ApartAndAligned).empty());
 }
 

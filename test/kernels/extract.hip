@@ -49,7 +49,6 @@ __global__ void bothBranches(float *out, const float *in, int *idx, int n, int m
     out[0] = (v.z + 1.0f) / (v.w + 1.0f);
 }
 
-// changes results: the products are no longer fused with the sums.
 __global__ void fused(float *out, const float *in, int *idx, int n, int m) {
   float4 v = make_float4(in[0], in[1], in[2], in[3]);
   out[0] = v.x * 0.3f + v.y * 0.6f + v.z * 0.1f + v.w * 0.7f; // [remark assumed]

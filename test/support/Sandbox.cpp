@@ -22,6 +22,8 @@ Sandbox::Sandbox() {
 }
 
 Sandbox::~Sandbox() {
+  if (std::getenv("GPU_TIDY_KEEP"))
+    return;
   std::error_code ignored;
   fs::remove_all(fs::path(root).parent_path(), ignored);
 }

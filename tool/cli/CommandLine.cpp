@@ -59,6 +59,7 @@ constexpr OptionSpec Options[] = {
     {"verify-config", "", "Check the configuration for mistakes"},
     {"list-checks", "", "List the enabled checks"},
     {"explain", "CHECK", "Print a check's page"},
+    {"explain-loops", "", "Print what is known about each loop"},
     {"j", "N", "Lint N files at once; by default one per core"},
     {"timeout", "SECONDS", "Give up on a file after this long; by default 600, and 0 for never"},
     {"cache-dir", "DIR", "Where to keep the cache; by default ~/.cache/gpu-tidy"},
@@ -165,6 +166,9 @@ Error readRunOptions(const Given &given, RunOptions &options) {
     options.fixing = Fixing::Assumed;
   else if (given.isOn("fix") || options.printsDiff)
     options.fixing = Fixing::Safe;
+  options.explainsLoops = given.isOn("explain-loops");
+  if (options.explainsLoops && options.fixing != Fixing::None)
+    return createStringError("--explain-loops describes the code as it is; run it apart from --fix and --diff");
   options.isQuiet = given.isOn("quiet");
   options.exportFixes = given.value("export-fixes").value_or("");
   options.sdk = given.value("sdk") == "none" ? SdkChoice::None : SdkChoice::Auto;

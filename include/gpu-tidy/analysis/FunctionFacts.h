@@ -20,6 +20,7 @@ public:
 
   const TripCount &tripsOf(const Loop &loop);
 
+  bool isFromTemplate() const { return !valueDependent.empty(); }
   /// In the template that this function was made from, its type depends on an argument.
   bool hasTemplateType(const Expr &expr) const;
   /// Likewise for its type or its value.

@@ -30,6 +30,9 @@ public:
   bool varies(const Polynomial &value, const Loop &loop) const;
   bool dependsOn(const Polynomial &value, const Induction &induction) const;
 
+  /// Arithmetic of at most `widest` bits may wrap as the value moves through the loop.
+  bool mayWrap(const Polynomial &value, const Loop &loop, unsigned widest);
+
   /// The value in the first iteration.
   Polynomial atStart(const Polynomial &value, const Loop &loop);
 

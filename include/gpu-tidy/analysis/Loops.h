@@ -39,6 +39,7 @@ struct Loop {
 
   bool testsFirst() const { return !isa<DoStmt>(stmt); }
   bool hasUnrollHint() const;
+  bool declaresInCondition() const;
   const Loop &outermost() const { return parent ? parent->outermost() : *this; }
 };
 

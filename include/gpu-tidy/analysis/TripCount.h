@@ -15,8 +15,10 @@ struct TripCount {
     Polynomial distance;
     Polynomial step;
   };
-  /// The count is the least of these. Empty when it has no such form.
-  SmallVector<Quotient, 1> symbolic;
+  /// One for each test. Empty when some test has no such form.
+  SmallVector<Quotient, 1> limits;
+  /// The count is the least of `limits`. If not, the loop may end earlier, or is a `do`.
+  bool isLeastOfLimits = false;
 
   /// The largest number known to divide the count. 0 when the count is 0.
   Integer divisor = 1;

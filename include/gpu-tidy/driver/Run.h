@@ -14,6 +14,7 @@ struct RunOptions {
   Format format = Format::Text;
   Fixing fixing = Fixing::None;
   bool printsDiff = false;
+  bool explainsLoops = false;
   bool isQuiet = false;
   std::string exportFixes;
   LineFilter lineFilter;

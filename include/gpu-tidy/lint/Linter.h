@@ -21,6 +21,7 @@ struct LintRequest {
   Dialect dialect;
   /// The top-level declarations to look through.
   llvm::ArrayRef<const Decl *> roots;
+  bool explainsLoops = false;
 };
 
 /// Runs the enabled checks on the sound device functions of one translation unit. The command

@@ -9,6 +9,8 @@ struct Merged {
   std::vector<Report> reports;
   /// Without their reports.
   std::vector<FunctionReport> functions;
+  /// Each instantiation whose loops differ from those of the ones before.
+  std::vector<FunctionReport> explained;
 };
 
 /// Combines what all instantiations and translation units say of each function. A fix survives

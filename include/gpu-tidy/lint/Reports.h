@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu-tidy/checks/LoopReport.h"
 #include "gpu-tidy/checks/Registry.h"
 #include "gpu-tidy/rewrite/Edit.h"
 #include "gpu-tidy/support/Archive.h"
@@ -56,6 +57,7 @@ struct FunctionReport {
   /// Why it was not analysed, and what to do about it.
   std::string whySkipped;
   std::vector<Report> reports;
+  std::vector<LoopReport> loops;
 };
 
 struct ParsedFile {
@@ -81,6 +83,8 @@ void transfer(Archive &archive, Fix &it);
 void transfer(Archive &archive, Place &it);
 void transfer(Archive &archive, PlacedNote &it);
 void transfer(Archive &archive, Report &it);
+void transfer(Archive &archive, AccessReport &it);
+void transfer(Archive &archive, LoopReport &it);
 void transfer(Archive &archive, FunctionReport &it);
 void transfer(Archive &archive, ParsedFile &it);
 void transfer(Archive &archive, UnitReport &it);

@@ -8,6 +8,9 @@ namespace clang::gputidy {
 struct Outcome {
   std::vector<Report> reports;
   std::vector<FunctionReport> skipped;
+  /// The functions of the loop report, if one was asked for.
+  std::vector<FunctionReport> explained;
+  bool explainsLoops = false;
   /// Each starts with the file that it is about.
   std::vector<std::string> errors;
   unsigned files = 0;

@@ -38,6 +38,9 @@ struct Fix {
   /// and neither can two that declare the same name in one function.
   std::vector<std::string> newNames;
 
+  /// Of one check's fixes that conflict, the most urgent goes first.
+  unsigned urgency = 0;
+
   bool isSafe() const { return assumptions.empty(); }
 };
 

@@ -34,6 +34,10 @@ public:
   /// The source text, with later lines indented relative to the first.
   std::string textOf(const Stmt &stmt, const Substitutions &substitutions = {});
   std::string textOf(Span span, ArrayRef<Edit> changes = {});
+  /// Whole statements, without the blank lines around them or the indentation that they share.
+  std::string linesOf(Span span, ArrayRef<Edit> changes = {});
+  /// `head tail` on one line, or on two if that would be long.
+  std::string wrapped(const std::string &head, const std::string &tail) const;
   /// In parentheses, unless it binds as tightly as a name does.
   std::string operandTextOf(const Expr &expr, const Substitutions &substitutions = {});
   /// The substitutions that fall inside the span, as edits.
@@ -46,6 +50,10 @@ public:
   void replace(const Stmt &stmt, std::string text) {
     replace(spanOf(stmt.getSourceRange()), std::move(text));
   }
+  /// For code of several lines, which is indented like the line at `anchor`, by default its first.
+  void replaceLines(Span span, StringRef code, std::optional<unsigned> anchor = std::nullopt);
+  /// Removes a statement, but no comment.
+  void remove(const Stmt &statement, const Stmt &parent);
   /// Removes a statement, and returns its text with `changes` made and its own comments attached.
   std::string cut(const Stmt &statement, const Stmt &parent, ArrayRef<Edit> changes = {});
   /// Puts a directive on a line of its own above the statement.
@@ -57,6 +65,7 @@ public:
   std::optional<Fix> finish(std::string title, SourceRange scope);
 
 private:
+  std::string changedText(Span span, ArrayRef<Edit> changes);
   void indent(Span span, StringRef extra);
   unsigned startOf(const Stmt &statement);
 
