@@ -15,8 +15,8 @@ using Member = Neighbours::Member;
 class NeighbourRewriter {
 public:
   NeighbourRewriter(const Neighbours &group, CheckContext &context)
-      : group(group), lowest(group.lowest()), context(context), facts(context.facts), tree(facts.tree),
-        builder(context.newFix()) {}
+      : group(group), lowest(group.lowest()), context(context), facts(context.facts),
+        tree(facts.tree), builder(context.newFix()) {}
 
   std::optional<Fix> rewrite(bool isBlocked) {
     if (!findPlace())
@@ -36,19 +36,23 @@ private:
   bool findPlace() {
     place = tree.statementOf(*group.members.front().access->at);
     const Stmt *last = tree.statementOf(*group.members.back().access->at);
-    if (!place || !last || !isa<Expr, DeclStmt, ReturnStmt>(place) || tree.parentOf(*place) != tree.parentOf(*last) ||
+    if (!place || !last || !isa<Expr, DeclStmt, ReturnStmt>(place) ||
+        tree.parentOf(*place) != tree.parentOf(*last) ||
         facts.flow.startOf(*place).block != facts.flow.positionOf(lowest).block)
       return false;
     reach = {place->getBeginLoc(), last->getEndLoc()};
     return !context.source.hasDirective(context.source.expansionOf(reach)) &&
            !facts.hasTemplateBranch(*tree.parentOf(*place)) &&
            llvm::all_of(group.members, [&](const Member &it) {
-             return facts.effects.isPure(*it.access->lvalue) && tree.parentOf(*tree.statementOf(*it.access->at)) == tree.parentOf(*place);
+             return facts.effects.isPure(*it.access->lvalue) &&
+                    tree.parentOf(*tree.statementOf(*it.access->at)) == tree.parentOf(*place);
            });
   }
 
   bool hasAddressAt(const Access &access) {
-    return llvm::all_of(access.lvalue->children(), [&](const Stmt *part) { return isAvailableAt(*cast<Expr>(part), *place, facts); });
+    return llvm::all_of(access.lvalue->children(), [&](const Stmt *part) {
+      return isAvailableAt(*cast<Expr>(part), *place, facts);
+    });
   }
 
   bool hasTemplateIndex() const {
@@ -61,14 +65,16 @@ private:
   /// Nothing in the first statement comes before the first load and could change the elements.
   bool canLoadAtPlace() {
     const Access &first = *group.members.front().access;
-    return facts.definitions.versionSeenBy(first) == facts.definitions.versionAt(first.origin, facts.flow.startOf(*place));
+    return facts.definitions.versionSeenBy(first) ==
+           facts.definitions.versionAt(first.origin, facts.flow.startOf(*place));
   }
 
   std::optional<Fix> finish(std::vector<std::string> before, std::string title) {
     if (!before.empty())
       builder.surround(*place, *tree.parentOf(*place), {.before = std::move(before)});
     const Loop *loop = facts.loops.around(*place);
-    return builder.finish(std::move(title), loop ? loop->outermost().stmt->getSourceRange() : reach);
+    return builder.finish(std::move(title),
+                          loop ? loop->outermost().stmt->getSourceRange() : reach);
   }
 
   std::optional<Fix> takePointerOnce() {
@@ -76,8 +82,10 @@ private:
       return std::nullopt;
     builder.assume("the index of " + context.quote(*lowest.lvalue) + " does not wrap");
     std::string name = builder.freshName(subjectOf(*lowest.lvalue) + "_at");
-    std::string type = facts.hasTemplateType(*lowest.lvalue) ? "auto" : typeNameFor(*lowest.lvalue, facts.context);
-    std::string declaration = (group.areStores() ? "" : "const ") + type + " *" + name + " = &" + builder.textOf(*lowest.lvalue) + ";";
+    std::string type =
+        facts.hasTemplateType(*lowest.lvalue) ? "auto" : typeNameFor(*lowest.lvalue, facts.context);
+    std::string declaration = (group.areStores() ? "" : "const ") + type + " *" + name + " = &" +
+                              builder.textOf(*lowest.lvalue) + ";";
     for (const Member &member : group.members)
       builder.replace(*member.access->lvalue, name + "[" + std::to_string(member.lane) + "]");
     return finish({declaration}, "take a pointer once and index that");
@@ -87,7 +95,8 @@ private:
     if (!hasAddressAt(lowest) || !canLoadAtPlace() || hasTemplateIndex())
       return std::nullopt;
     std::string name = builder.freshName(subjectOf(*lowest.lvalue) + "_wide");
-    std::string declaration = "const " + wide.type + " " + name + " = " + wide.lvalue(false, builder) + ";";
+    std::string declaration =
+        "const " + wide.type + " " + name + " = " + wide.lvalue(false, builder) + ";";
     for (const Member &member : group.members)
       builder.replace(*member.access->lvalue, name + "." + laneName(member.lane));
     return finish({declaration}, "load them as one " + wide.type);
@@ -102,8 +111,10 @@ private:
       if (!hasAddressAt(*member.access))
         return std::nullopt;
       std::string name = builder.freshName(subjectOf(element) + "_" + std::to_string(member.lane));
-      declarations.push_back(llvm::formatv("const {0} {1} = {2};", facts.hasTemplateType(element) ? "auto" : typeNameFor(element, facts.context),
-                                           name, builder.textOf(element)));
+      declarations.push_back(llvm::formatv(
+          "const {0} {1} = {2};",
+          facts.hasTemplateType(element) ? "auto" : typeNameFor(element, facts.context), name,
+          builder.textOf(element)));
       builder.replace(element, name);
     }
     return finish(declarations, "make all the loads first");
@@ -119,12 +130,17 @@ private:
     std::string comments;
     for (const Member &member : group.members) {
       auto store = binaryOf(*member.access->at);
-      if (*statement != member.access->at || !store || store->opcode != BO_Assign || !facts.effects.isPure(*store->right))
+      if (*statement != member.access->at || !store || store->opcode != BO_Assign ||
+          !facts.effects.isPure(*store->right))
         return std::nullopt;
       values[member.lane] = builder.textOf(*store->right);
       Span span = builder.statementSpanOf(**statement++);
-      if (StringRef gap = context.source.text({whole.end, span.begin}).trim(); whole.end != 0 && !gap.empty())
-        comments += builder.textOf(Span{static_cast<unsigned>(span.begin - context.source.text({whole.end, span.begin}).ltrim().size()), span.begin});
+      if (StringRef gap = context.source.text({whole.end, span.begin}).trim();
+          whole.end != 0 && !gap.empty())
+        comments += builder.textOf(
+            Span{static_cast<unsigned>(span.begin -
+                                       context.source.text({whole.end, span.begin}).ltrim().size()),
+                 span.begin});
       whole.end = span.end;
     }
     std::string target = wide.lvalue(true, builder) + " =";
@@ -144,12 +160,16 @@ private:
 };
 
 void report(const Neighbours &group, CheckContext &context) {
-  const Member &first = *llvm::min_element(group.members, [](const Member &a, const Member &b) { return a.access->node < b.access->node; });
+  const Member &first = *llvm::min_element(group.members, [](const Member &a, const Member &b) {
+    return a.access->node < b.access->node;
+  });
   Finding finding{.range = first.access->lvalue->getSourceRange(), .severity = Severity::Warning};
-  finding.message = llvm::formatv("{0} {1} of neighbouring elements, from {2}, could be one {3}-byte access", group.lanes,
-                                  group.areStores() ? "stores" : "loads", context.quote(*group.lowest().lvalue),
-                                  toString(group.lanes * group.elementSize));
-  const auto *blocker = llvm::find_if(group.hazards, [](const Hazard &it) { return it.overlap == Overlap::Possible; });
+  finding.message = llvm::formatv(
+      "{0} {1} of neighbouring elements, from {2}, could be one {3}-byte access", group.lanes,
+      group.areStores() ? "stores" : "loads", context.quote(*group.lowest().lvalue),
+      toString(group.lanes * group.elementSize));
+  const auto *blocker = llvm::find_if(
+      group.hazards, [](const Hazard &it) { return it.overlap == Overlap::Possible; });
   bool isBlocked = blocker != group.hazards.end();
   if (group.mayWrap) {
     finding.message += ": the optimizer keeps them apart, as their 32-bit unsigned index may wrap";

@@ -8,35 +8,45 @@ namespace {
 class ExpandLoopPragmaCheck {
 public:
   ExpandLoopPragmaCheck(const Loop &loop, CheckContext &context)
-      : loop(loop), context(context), requests(requestsOf(loop, context.facts.context)), expansion(loop, context) {}
+      : loop(loop), context(context), requests(requestsOf(loop, context.facts.context)),
+        expansion(loop, context) {}
 
   /// One transformation at a time, in Clang's order.
   void run() {
     auto count = context.facts.tripsOf(loop).exact;
     bool isPartial = requests.unroll == LoopRequests::Unroll::Partial;
     if (count && (requests.wantsFullUnroll() || (isPartial && *count <= requests.factor)))
-      unroll(*count, "its " + toString(*count) + " iterations", [&] { return expansion.unrollFully(); });
+      unroll(*count, "its " + toString(*count) + " iterations",
+             [&] { return expansion.unrollFully(); });
     else if (!(requests.distributeHint && distribute()) && isPartial)
-      unroll(requests.factor, toString(requests.factor) + " iterations at a time", [&] { return expansion.unrollBy(requests.factor); });
+      unroll(requests.factor, toString(requests.factor) + " iterations at a time",
+             [&] { return expansion.unrollBy(requests.factor); });
   }
 
 private:
-  void report(const LoopHintAttr &hint, std::string message, std::optional<Fix> fix = std::nullopt) {
-    context.report({.range = loop.stmt->getBeginLoc(), .message = std::move(message),
-                    .notes = {{hint.getLocation(), "asked for here"}}, .fix = std::move(fix)});
+  void report(const LoopHintAttr &hint, std::string message,
+              std::optional<Fix> fix = std::nullopt) {
+    context.report({.range = loop.stmt->getBeginLoc(),
+                    .message = std::move(message),
+                    .notes = {{hint.getLocation(), "asked for here"}},
+                    .fix = std::move(fix)});
   }
 
   void unroll(Integer copies, const std::string &what, llvm::function_ref<std::string()> write) {
     const Source &source = context.source;
-    Integer lines = copies * (source.text(source.expansionOf(loop.body->getSourceRange())).count('\n') + 1);
+    Integer lines =
+        copies * (source.text(source.expansionOf(loop.body->getSourceRange())).count('\n') + 1);
     if (lines > context.option("MaxLines"))
-      return report(*requests.unrollHint, "this loop is not written out: that would take " + toString(lines) +
-                                              " lines, and MaxLines is " + std::to_string(context.option("MaxLines")));
+      return report(*requests.unrollHint, "this loop is not written out: that would take " +
+                                              toString(lines) + " lines, and MaxLines is " +
+                                              std::to_string(context.option("MaxLines")));
     // The factor is written into the code, so it has to be the same in every instantiation.
-    if (const Expr *factor = requests.unrollHint->getValue(); factor && context.facts.isFromTemplate() && !isa<IntegerLiteral>(written(*factor)))
+    if (const Expr *factor = requests.unrollHint->getValue();
+        factor && context.facts.isFromTemplate() && !isa<IntegerLiteral>(written(*factor)))
       expansion.builder.giveUp();
     std::string code = expansion.builder.hasFailed() ? "" : write();
-    report(*requests.unrollHint, "this loop's pragma asks to unroll " + what, expansion.finish(code, "write that out"));
+    report(*requests.unrollHint, "this loop's pragma asks to unroll " + what,
+           expansion.finish(code, "write that out"));
   }
 
   /// False when there is nothing to distribute.
@@ -45,13 +55,16 @@ private:
     const LoopHintAttr &hint = *requests.distributeHint;
     if (plan.groups.size() < 2)
       return false;
-    std::string message = "this loop's pragma asks to distribute it into " + std::to_string(plan.groups.size()) + " loops";
+    std::string message = "this loop's pragma asks to distribute it into " +
+                          std::to_string(plan.groups.size()) + " loops";
     if (!plan.whyNot.empty() || (plan.conflict && context.option("IgnoreDependences") == 0)) {
-      report(hint, "this loop is not distributed: " + (plan.whyNot.empty() ? describe(*plan.conflict, context) : plan.whyNot));
+      report(hint, "this loop is not distributed: " +
+                       (plan.whyNot.empty() ? describe(*plan.conflict, context) : plan.whyNot));
       return true;
     }
     if (plan.conflict) {
-      message += "; IgnoreDependences is set, so it is ignored that " + describe(*plan.conflict, context);
+      message +=
+          "; IgnoreDependences is set, so it is ignored that " + describe(*plan.conflict, context);
       expansion.builder.assume("the ignored dependence does not matter");
     }
     for (const Hazard &hazard : plan.hazards)

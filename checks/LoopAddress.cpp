@@ -2,6 +2,7 @@
 #include "gpu-tidy/analysis/Aliasing.h"
 #include "gpu-tidy/analysis/Execution.h"
 #include "gpu-tidy/analysis/Indexing.h"
+#include "gpu-tidy/analysis/LoopRequests.h"
 #include "gpu-tidy/analysis/Operation.h"
 #include "gpu-tidy/target/VectorTypes.h"
 #include "support/Hoisting.h"
@@ -10,9 +11,12 @@
 namespace clang::gputidy {
 namespace {
 
+constexpr Integer AlwaysUnrolled = 3;
+
 class LoopAddressCheck {
 public:
-  explicit LoopAddressCheck(CheckContext &context) : context(context), facts(context.facts), invariance(facts) {}
+  explicit LoopAddressCheck(CheckContext &context)
+      : context(context), facts(context.facts), invariance(facts) {}
 
   void run() {
     for (const Access &access : facts.effects.accesses())
@@ -27,7 +31,7 @@ private:
   void consider(const Access &access, const Loop &loop) {
     auto site = indexSiteOf(access, facts);
     const TripCount &trips = facts.tripsOf(loop);
-    if (!site || trips.bound.value_or(2) <= 1 || !seen.insert(site->expr).second)
+    if (!site || isUnrolledAnyway(loop) || !seen.insert(site->expr).second)
       return;
     bool isVector = !access.type.isNull() && vectorShapeOf(access.type);
     if (isVector && !runsOnEveryIteration(*access.at, loop, facts))
@@ -41,23 +45,36 @@ private:
     if (isVector && !facts.inductions.varies(offset, loop))
       return considerStill(access, *site, loop);
     Polynomial stride = facts.inductions.strideOf(offset, loop);
-    if (!trips.counter || !stride.isKnown() || stride == 0 || isPlain(offset, *site, *trips.counter) ||
-        llvm::any_of(facts.inductions.of(loop), [&](const Induction &it) {
-          return &it != trips.counter && facts.inductions.dependsOn(offset, it);
-        }) || loadsIndex(*site, loop))
+    if (!trips.counter || !stride.isKnown() || stride == 0 ||
+        isPlain(offset, *site, *trips.counter) ||
+        llvm::any_of(facts.inductions.of(loop),
+                     [&](const Induction &it) {
+                       return &it != trips.counter && facts.inductions.dependsOn(offset, it);
+                     }) ||
+        loadsIndex(*site, loop))
       return;
 
-    bool mayWrap = facts.inductions.mayWrap(facts.inductions.conditionsAt(*access.at).simplified(offset), loop, 63);
+    bool mayWrap = facts.inductions.mayWrap(
+        facts.inductions.conditionsAt(*access.at).simplified(offset), loop, 63);
     bool usesPointer = mayWrap || site->indices.size() > 1 || !isa<ArraySubscriptExpr>(site->expr);
     Polynomial elements = facts.symbols.unwrapWide(offset).dividedBy(site->elementSize);
     Polynomial step = facts.symbols.unwrapWide(stride).dividedBy(site->elementSize);
     if (!elements.isKnown() || !step.isKnown())
       return;
     // One offset serves any array, but a pointer only its own.
-    auto [entry, isNew] = indices.try_emplace({&loop, elements.variablePart(), usesPointer ? base : Polynomial(), mayWrap}, walks.size());
+    auto [entry, isNew] = indices.try_emplace(
+        {&loop, elements.variablePart(), usesPointer ? base : Polynomial(), mayWrap}, walks.size());
     if (isNew)
       walks.push_back({&loop, {}, step, mayWrap, usesPointer});
     walks[entry->second].sites.push_back(*site);
+  }
+
+  /// Its indices become constant offsets.
+  bool isUnrolledAnyway(const Loop &loop) {
+    auto bound = facts.tripsOf(loop).bound;
+    LoopRequests requests = requestsOf(loop, facts.context);
+    return bound &&
+           (requests.wantsFullUnroll() || *bound <= std::max(requests.factor, AlwaysUnrolled));
   }
 
   /// `a[i]` and `a[i + 1]`, which a load instruction takes as they are.
@@ -76,18 +93,22 @@ private:
 
   /// A vector access whose address never moves, though its contents may.
   void considerStill(const Access &access, const IndexSite &site, const Loop &loop) {
-    const Expr &address = isa<ArraySubscriptExpr>(site.expr) ? written(*site.indices.back().expr) : *site.expr;
+    const Expr &address =
+        isa<ArraySubscriptExpr>(site.expr) ? written(*site.indices.back().expr) : *site.expr;
     auto motion = invariance.motionOf(address, loop);
-    if (!binaryOf(address) || isConstant(address, facts.context) || !motion || loadsIndex(site, loop) ||
+    if (!binaryOf(address) || isConstant(address, facts.context) || !motion ||
+        loadsIndex(site, loop) ||
         (!access.writes && access.lvalue && invariance.motionOf(*access.lvalue, loop)))
       return;
     Hoisting hoisting(loop, context);
     hoisting.move(*motion);
-    std::string name = hoisting.builder.freshName(subjectOf(*site.base) + (&address == site.expr ? "_at" : "_offset"));
+    std::string name = hoisting.builder.freshName(subjectOf(*site.base) +
+                                                  (&address == site.expr ? "_at" : "_offset"));
     hoisting.declare(hoisting.constTypeOf(address) + " " + name, address, address);
     hoisting.replaceByName(address, name);
     context.report({.range = site.expr->getSourceRange(),
-                    .message = "the address of " + context.quote(*site.expr) + " is the same on every iteration",
+                    .message = "the address of " + context.quote(*site.expr) +
+                               " is the same on every iteration",
                     .fix = hoisting.finish("compute it once, before the loop")});
   }
 
@@ -95,11 +116,13 @@ private:
     const Expr &first = *walk.sites.front().expr;
     std::string step = facts.symbols.print(walk.step);
     Finding finding{.range = first.getSourceRange(),
-                    .message = context.quote(first) + " moves by " + step + (step == "1" ? " element" : " elements") + " per iteration",
+                    .message = context.quote(first) + " moves by " + step +
+                               (step == "1" ? " element" : " elements") + " per iteration",
                     .fix = runningAddressFix(walk, invariance, context)};
     if (walk.mayWrap) {
       finding.severity = Severity::Warning;
-      finding.message += ", but its address is worked out anew each time: the index is unsigned or narrow, and may wrap";
+      finding.message += ", but its address is worked out anew each time: the index is unsigned or "
+                         "narrow, and may wrap";
     }
     context.report(std::move(finding));
   }

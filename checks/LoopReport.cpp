@@ -16,7 +16,8 @@ namespace {
 class LoopExplainer {
 public:
   LoopExplainer(const Loop &loop, CheckContext &context)
-      : loop(loop), context(context), facts(context.facts), sources(facts.context.getSourceManager()), trips(facts.tripsOf(loop)) {}
+      : loop(loop), context(context), facts(context.facts),
+        sources(facts.context.getSourceManager()), trips(facts.tripsOf(loop)) {}
 
   LoopReport explain() {
     report.line = lineOf(*loop.stmt);
@@ -43,10 +44,13 @@ public:
 private:
   unsigned lineOf(const Stmt &stmt) const {
     const auto *attributed = dyn_cast<AttributedStmt>(&stmt);
-    return attributed ? lineOf(*attributed->getSubStmt()) : sources.getExpansionLineNumber(stmt.getBeginLoc());
+    return attributed ? lineOf(*attributed->getSubStmt())
+                      : sources.getExpansionLineNumber(stmt.getBeginLoc());
   }
 
-  std::string print(const Polynomial &value) { return facts.symbols.print(facts.symbols.unwrapWide(value)); }
+  std::string print(const Polynomial &value) {
+    return facts.symbols.print(facts.symbols.unwrapWide(value));
+  }
 
   void explainCount() {
     if (trips.counter && !trips.counter->variable->isImplicit()) {
@@ -57,14 +61,20 @@ private:
     report.bound = trips.bound ? toString(*trips.bound) : "";
     report.divisor = toString(trips.divisor);
     report.assumesNoWrap = trips.assumesNoWrap;
-    report.whyNotConstant = trips.whyEndless.empty() ? trips.whyNotExact : "its counter never reaches the bound: it " + trips.whyEndless;
+    report.whyNotConstant = trips.whyEndless.empty()
+                                ? trips.whyNotExact
+                                : "its counter never reaches the bound: it " + trips.whyEndless;
     if (trips.exact || !trips.isLeastOfLimits)
       return;
     std::vector<std::string> counts;
     for (const TripCount::Quotient &limit : trips.limits) {
       Polynomial whole = limit.distance.dividedBy(limit.step.constant().value_or(0));
-      auto operand = [&](const Polynomial &it) { return StringRef(print(it)).contains(' ') ? "(" + print(it) + ")" : print(it); };
-      counts.push_back(whole.isKnown() ? print(whole) : "ceil(" + operand(limit.distance) + " / " + operand(limit.step) + ")");
+      auto operand = [&](const Polynomial &it) {
+        return StringRef(print(it)).contains(' ') ? "(" + print(it) + ")" : print(it);
+      };
+      counts.push_back(whole.isKnown()
+                           ? print(whole)
+                           : "ceil(" + operand(limit.distance) + " / " + operand(limit.step) + ")");
     }
     report.symbolic = counts.size() == 1 ? counts.front() : "min(" + llvm::join(counts, ", ") + ")";
   }
@@ -72,7 +82,8 @@ private:
   /// With the counters of inner loops held still.
   Polynomial seenFromLoop(const Polynomial &value, const Stmt &node) {
     Polynomial still = value;
-    for (const Loop *inner = facts.loops.around(node); inner && inner != &loop; inner = inner->parent)
+    for (const Loop *inner = facts.loops.around(node); inner && inner != &loop;
+         inner = inner->parent)
       still = facts.inductions.atStart(still, *inner);
     return still;
   }
@@ -90,7 +101,8 @@ private:
     if (has([](SymbolId, const Symbol &it) { return it.operands.size() == 2; }))
       return "it divides, shifts, masks or clamps a value that varies";
     if (has([&](SymbolId id, const Symbol &it) {
-          return it.kind == Symbol::Kind::Stored && !facts.inductions.strideOf(Polynomial::of(id), loop).isKnown();
+          return it.kind == Symbol::Kind::Stored &&
+                 !facts.inductions.strideOf(Polynomial::of(id), loop).isKnown();
         }))
       return "it uses a variable that does not change by a fixed step";
     return "it is not linear in the counter";
@@ -98,14 +110,17 @@ private:
 
   AccessReport explain(const Access &access) {
     std::string quoted = context.quote(access.spelling());
-    AccessReport result{quoted.substr(1, quoted.size() - 2), lineOf(access.spelling()), access.writes ? "write" : "read"};
+    AccessReport result{quoted.substr(1, quoted.size() - 2), lineOf(access.spelling()),
+                        access.writes ? "write" : "read"};
     if (access.reads && access.writes)
       result.kind = "update";
     if (auto site = indexSiteOf(access, facts))
       for (const IndexSite::Index &index : site->indices)
-        result.invariantIndices.push_back(!facts.inductions.varies(seenFromLoop(facts.values.valueOf(*index.expr), *access.at), loop));
+        result.invariantIndices.push_back(!facts.inductions.varies(
+            seenFromLoop(facts.values.valueOf(*index.expr), *access.at), loop));
     if (llvm::count(result.invariantIndices, 0) == 1)
-      result.varyingDimension = static_cast<int>(llvm::find(result.invariantIndices, 0) - result.invariantIndices.begin());
+      result.varyingDimension = static_cast<int>(llvm::find(result.invariantIndices, 0) -
+                                                 result.invariantIndices.begin());
     Polynomial address = seenFromLoop(facts.values.addressOf(access), *access.at);
     Polynomial bytes = facts.inductions.strideOf(address, loop);
     Polynomial elements = bytes.dividedBy(facts.values.sizeOf(access).value_or(0));
@@ -119,7 +134,9 @@ private:
   void explainVectorization() {
     Vectorization plan = vectorizationOf(loop, facts);
     report.vectorWidth = plan.whyNot.empty() ? plan.width : 0;
-    auto culprit = [&](size_t index) { return index < plan.culprits.size() ? context.quote(plan.culprits[index]->spelling()) : ""; };
+    auto culprit = [&](size_t index) {
+      return index < plan.culprits.size() ? context.quote(plan.culprits[index]->spelling()) : "";
+    };
     report.whyNotVectorizable = llvm::formatv(false, plan.whyNot.c_str(), culprit(0), culprit(1));
   }
 
@@ -128,20 +145,29 @@ private:
     if (requests.unroll == LoopRequests::Unroll::Forbidden)
       report.pragmas.emplace_back("unrolling is forbidden");
     else if (requests.unroll == LoopRequests::Unroll::Partial)
-      report.pragmas.push_back("unroll by " + toString(requests.factor) + (trips.divisor % requests.factor == 0 ? ": no remainder" : ": may leave a remainder"));
+      report.pragmas.push_back(
+          "unroll by " + toString(requests.factor) +
+          (trips.divisor % requests.factor == 0 ? ": no remainder" : ": may leave a remainder"));
     else if (requests.wantsFullUnroll() && trips.bound)
       report.pragmas.emplace_back("full unroll: possible");
     else if (requests.wantsFullUnroll())
-      report.pragmas.push_back((hasRunTimeCount(loop, facts) ? "full unroll: no, " : "full unroll: cannot tell, as inlining may reveal a count; here ") + report.whyNotConstant);
+      report.pragmas.push_back(
+          (hasRunTimeCount(loop, facts)
+               ? "full unroll: no, "
+               : "full unroll: cannot tell, as inlining may reveal a count; here ") +
+          report.whyNotConstant);
     else if (requests.unrollHint)
       report.pragmas.emplace_back("unroll: left to the compiler or to a template argument");
     if (!requests.distributeHint)
       return;
     Distribution plan = distributionOf(loop, facts);
     if (plan.conflict)
-      report.pragmas.push_back((plan.conflict->isCertain ? "distribute: no, " : "distribute: cannot tell, ") + describe(*plan.conflict, context));
+      report.pragmas.push_back(
+          (plan.conflict->isCertain ? "distribute: no, " : "distribute: cannot tell, ") +
+          describe(*plan.conflict, context));
     else
-      report.pragmas.push_back(plan.whyNot.empty() ? "distribute: possible" : "distribute: no, " + plan.whyNot);
+      report.pragmas.push_back(plan.whyNot.empty() ? "distribute: possible"
+                                                   : "distribute: no, " + plan.whyNot);
   }
 
   const Loop &loop;

@@ -18,20 +18,26 @@ namespace {
 
 constexpr OptionInfo ExtractOptions[] = {{"MinLanes", OptionInfo::Type::Count, 4, 2}};
 constexpr OptionInfo TripCountOptions[] = {{"MaxUnrolledSize", OptionInfo::Type::Count, 128}};
-constexpr OptionInfo PragmaOptions[] = {{"MaxUnrolledSize", OptionInfo::Type::Count, 4096}, {"MaxCopies", OptionInfo::Type::Count, 512}};
-constexpr OptionInfo ExpansionOptions[] = {{"IgnoreDependences", OptionInfo::Type::Flag, 0}, {"MaxLines", OptionInfo::Type::Count, 1000}};
+constexpr OptionInfo PragmaOptions[] = {{"MaxUnrolledSize", OptionInfo::Type::Count, 8192},
+                                        {"MaxCopies", OptionInfo::Type::Count, 512}};
+constexpr OptionInfo ExpansionOptions[] = {{"IgnoreDependences", OptionInfo::Type::Flag, 0},
+                                           {"MaxLines", OptionInfo::Type::Count, 1000}};
 
 constexpr CheckInfo Checks[] = {
-    {"gpu-expand-loop-pragma", "an unroll or distribute pragma to carry out in the source", checkPragmaExpansions, ExpansionOptions, false},
-    {"gpu-loop-pragma", "an unroll or distribute pragma that cannot be honoured", checkLoopPragmas, PragmaOptions},
+    {"gpu-expand-loop-pragma", "an unroll or distribute pragma to carry out in the source",
+     checkPragmaExpansions, ExpansionOptions, false},
+    {"gpu-loop-pragma", "an unroll or distribute pragma that cannot be honoured", checkLoopPragmas,
+     PragmaOptions},
     {"gpu-loop-accumulator", "a running total that is kept in memory instead of a register",
      checkLoopAccumulators},
     {"gpu-loop-invariant", "a load or costly expression that is the same on every iteration",
      checkLoopInvariants},
     {"gpu-strided-extract", "one operation repeated on evenly spaced lanes of a vector",
      checkStridedExtracts, ExtractOptions},
-    {"gpu-vectorizable-loop", "a contiguous loop that could load and store vectors", checkVectorizableLoops},
-    {"gpu-adjacent-access", "neighbouring loads or stores that could be one wide access", checkAdjacentAccesses},
+    {"gpu-vectorizable-loop", "a contiguous loop that could load and store vectors",
+     checkVectorizableLoops},
+    {"gpu-adjacent-access", "neighbouring loads or stores that could be one wide access",
+     checkAdjacentAccesses},
     {"gpu-loop-address", "an index that could be a running offset", checkLoopAddresses},
     {"gpu-constant-trip-count", "a loop whose count is a constant, is zero, or is never reached",
      checkTripCounts, TripCountOptions},

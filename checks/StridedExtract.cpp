@@ -73,7 +73,8 @@ public:
       replace(member, usesHipOperator ? name + "." + laneName(index)
                                       : name + "[" + std::to_string(index) + "]");
     Surroundings surroundings{.before = spelling.declarations()};
-    surroundings.before.push_back(builder.wrapped("const " + type + " " + name + " =", value + ";"));
+    surroundings.before.push_back(
+        builder.wrapped("const " + type + " " + name + " =", value + ";"));
     builder.surround(*group.place, parent, surroundings);
     const Loop *loop = facts.loops.around(*group.place);
     return builder.finish("operate on all lanes at once",
@@ -181,7 +182,8 @@ private:
     if (!member.carrier)
       return;
     const DeclStmt &declaration = *facts.tree.declarationOf(*member.carrier);
-    if (!declaration.isSingleDecl() || context.names().mentionsOf(member.carrier->getName()).size() != 2)
+    if (!declaration.isSingleDecl() ||
+        context.names().mentionsOf(member.carrier->getName()).size() != 2)
       return builder.giveUp();
     builder.remove(declaration, *facts.tree.parentOf(declaration));
   }

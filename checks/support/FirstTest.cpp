@@ -156,15 +156,17 @@ private:
 
 std::optional<std::string> firstTestOf(const Loop &loop, const Loop &place, CheckContext &context) {
   auto starts = startsOf(loop, context.facts);
-  if (!starts || !loop.condition || isa<CXXForRangeStmt>(loop.stmt) ||
-      loop.declaresInCondition() || !context.facts.effects.isPure(*loop.condition))
+  if (!starts || !loop.condition || isa<CXXForRangeStmt>(loop.stmt) || loop.declaresInCondition() ||
+      !context.facts.effects.isPure(*loop.condition))
     return std::nullopt;
   return TestWriter(loop, place, std::move(*starts), context).write();
 }
 
-std::optional<std::string> counterStartOf(const Loop &loop, const VarDecl &counter, CheckContext &context) {
+std::optional<std::string> counterStartOf(const Loop &loop, const VarDecl &counter,
+                                          CheckContext &context) {
   auto starts = startsOf(loop, context.facts);
-  return starts ? TestWriter(loop, loop, std::move(*starts), context).writeStart(counter) : std::nullopt;
+  return starts ? TestWriter(loop, loop, std::move(*starts), context).writeStart(counter)
+                : std::nullopt;
 }
 
 bool isGuarded(const Loop &loop, CheckContext &context) {

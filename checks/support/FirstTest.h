@@ -9,7 +9,8 @@ namespace clang::gputidy {
 std::optional<std::string> firstTestOf(const Loop &loop, const Loop &place, CheckContext &context);
 
 /// The counter's first value as an operand of its own type, for use just before the loop.
-std::optional<std::string> counterStartOf(const Loop &loop, const VarDecl &counter, CheckContext &context);
+std::optional<std::string> counterStartOf(const Loop &loop, const VarDecl &counter,
+                                          CheckContext &context);
 
 /// The loop already stands directly in an `if` with its first test, as an earlier fix leaves it.
 bool isGuarded(const Loop &loop, CheckContext &context);

@@ -16,7 +16,8 @@ LoopCopies::LoopCopies(const Loop &loop, FixBuilder &builder, CheckContext &cont
              return isa<VarDecl>(decl) && !Origin::of(*cast<VarDecl>(decl)).isLocal();
            });
   });
-  if (hasStatic || loop.isIrregular || loop.stmt->getBeginLoc().isMacroID() || context.hasUnseenVariants(*loop.stmt))
+  if (hasStatic || loop.isIrregular || loop.stmt->getBeginLoc().isMacroID() ||
+      context.hasUnseenVariants(*loop.stmt))
     builder.giveUp();
 }
 
@@ -66,19 +67,23 @@ void LoopCopies::replaceBody(const std::string &code) {
     ++span.end;
   else
     builder.replace({endOfHeader(), endOfHeader()}, " {");
-  builder.replaceLines(span, block("", code).substr(1), builder.spanOf(loop.stmt->getBeginLoc()).begin);
+  builder.replaceLines(span, block("", code).substr(1),
+                       builder.spanOf(loop.stmt->getBeginLoc()).begin);
 }
 
 std::string LoopCopies::copy(const Substitutions &substitutions) {
   std::string code = statements(substitutions);
   if (!loop.continues.empty())
     return block("do", code) + " while (0);";
-  bool declares = isa<DeclStmt>(loop.body) || (isa<CompoundStmt>(loop.body) && llvm::any_of(loop.body->children(), llvm::IsaPred<DeclStmt>));
+  bool declares =
+      isa<DeclStmt>(loop.body) || (isa<CompoundStmt>(loop.body) &&
+                                   llvm::any_of(loop.body->children(), llvm::IsaPred<DeclStmt>));
   return declares ? block("", code) : code;
 }
 
 std::string LoopCopies::block(const std::string &header, const std::string &code) const {
-  std::string text = header.empty() ? "{" : header + (context.source.putsBracesOnOwnLine() ? "\n{" : " {");
+  std::string text =
+      header.empty() ? "{" : header + (context.source.putsBracesOnOwnLine() ? "\n{" : " {");
   for (StringRef line : llvm::split(code, '\n'))
     text += "\n" + (line.empty() ? "" : context.source.indentUnit() + line.str());
   return text + "\n}";
@@ -90,29 +95,37 @@ bool LoopCopies::canSubstitute(const VarDecl &counter) const {
   auto uses = facts.effects.accessesTo(Origin::of(counter), facts.tree.regionOf(*loop.body));
   size_t mentions = llvm::count_if(context.names().mentionsOf(counter.getName()),
                                    [&](unsigned at) { return body.contains({at, at}); });
-  return facts.definitions.isPlainLocal(counter) && mentions == uses.size() && llvm::all_of(uses, [&](const Access *use) {
+  return facts.definitions.isPlainLocal(counter) && mentions == uses.size() &&
+         llvm::all_of(uses, [&](const Access *use) {
            return !use->writes && use->lvalue && use->lvalue->getBeginLoc().isFileID();
          });
 }
 
-Substitutions LoopCopies::substitute(const VarDecl &counter, const std::string &value, bool bindsLoosely) const {
+Substitutions LoopCopies::substitute(const VarDecl &counter, const std::string &value,
+                                     bool bindsLoosely) const {
   const SyntaxTree &tree = context.facts.tree;
   Substitutions substitutions;
-  for (const Access *use : context.facts.effects.accessesTo(Origin::of(counter), tree.regionOf(*loop.body))) {
+  for (const Access *use :
+       context.facts.effects.accessesTo(Origin::of(counter), tree.regionOf(*loop.body))) {
     const Stmt &user = *tree.userOf(*use->lvalue);
     auto binary = binaryOf(user);
-    bool standsAlone = &tree.withParentheses(*use->lvalue) != use->lvalue || isa<ArraySubscriptExpr, DeclStmt>(user) ||
-                       (binary && binary->assigns()) || (isa<CallExpr>(user) && !isa<CXXOperatorCallExpr>(user));
+    bool standsAlone = &tree.withParentheses(*use->lvalue) != use->lvalue ||
+                       isa<ArraySubscriptExpr, DeclStmt>(user) || (binary && binary->assigns()) ||
+                       (isa<CallExpr>(user) && !isa<CXXOperatorCallExpr>(user));
     substitutions[use->lvalue] = bindsLoosely && !standsAlone ? "(" + value + ")" : value;
   }
   return substitutions;
 }
 
 std::optional<Edit> removalOf(const LoopHintAttr &hint, const Loop &loop, const Source &source) {
-  auto lineOf = [&](const LoopHintAttr &it) { return source.lineStart(source.expansionOf(it.getLocation()).begin); };
+  auto lineOf = [&](const LoopHintAttr &it) {
+    return source.lineStart(source.expansionOf(it.getLocation()).begin);
+  };
   Span line{lineOf(hint), source.lineEnd(lineOf(hint))};
   StringRef text = source.text(line);
-  bool sharesLine = llvm::any_of(loop.hints, [&](const LoopHintAttr *other) { return other != &hint && lineOf(*other) == line.begin; });
+  bool sharesLine = llvm::any_of(loop.hints, [&](const LoopHintAttr *other) {
+    return other != &hint && lineOf(*other) == line.begin;
+  });
   if (line.begin == 0 || text.rtrim().ends_with("\\"))
     return std::nullopt;
   if (sharesLine) {
@@ -124,10 +137,13 @@ std::optional<Edit> removalOf(const LoopHintAttr &hint, const Loop &loop, const 
     return Edit{{begin, begin + static_cast<unsigned>(match[0].size())}, ""};
   }
   if (line.end < source.expansionOf(loop.stmt->getBeginLoc()).begin)
-    return source.startsLine(source.expansionOf(hint.getLocation()).begin) || text.ltrim().starts_with("#")
+    return source.startsLine(source.expansionOf(hint.getLocation()).begin) ||
+                   text.ltrim().starts_with("#")
                ? std::optional(Edit{{line.begin, source.nextLineStart(line.begin)}, ""})
                : std::nullopt;
-  return Edit{{source.expansionOf(hint.getLocation()).begin, source.expansionOf(loop.stmt->getBeginLoc()).begin}, ""};
+  return Edit{{source.expansionOf(hint.getLocation()).begin,
+               source.expansionOf(loop.stmt->getBeginLoc()).begin},
+              ""};
 }
 
 } // namespace clang::gputidy

@@ -17,7 +17,8 @@ public:
   /// Every use of the counter in the body is a plain read that can be replaced.
   bool canSubstitute(const VarDecl &counter) const;
   /// For each use. `value` gets parentheses where it `bindsLoosely` and the context needs them.
-  Substitutions substitute(const VarDecl &counter, const std::string &value, bool bindsLoosely) const;
+  Substitutions substitute(const VarDecl &counter, const std::string &value,
+                           bool bindsLoosely) const;
 
   /// The comment after the loop's header, as a line of its own; "" when there is none.
   std::string headerComment() const;

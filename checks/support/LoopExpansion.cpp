@@ -12,9 +12,12 @@ namespace clang::gputidy {
 /// With a literal in the counter's place, Clang would fold this product before it can be fused.
 static bool feedsConstantProduct(const Access &use, FunctionFacts &facts) {
   for (const auto *outer = dyn_cast_or_null<Expr>(facts.tree.userOf(*use.lvalue));
-       outer && llvm::all_of(facts.effects.accessesIn(*outer), [&](const Access &it) {
-         return it.origin == use.origin || (it.lvalue && isConstant(*it.lvalue, facts.context) && it.type.isConstQualified());
-       });
+       outer && llvm::all_of(facts.effects.accessesIn(*outer),
+                             [&](const Access &it) {
+                               return it.origin == use.origin ||
+                                      (it.lvalue && isConstant(*it.lvalue, facts.context) &&
+                                       it.type.isConstQualified());
+                             });
        outer = dyn_cast_or_null<Expr>(facts.tree.userOf(*outer)))
     if (mayFuseWithAdd(*outer, facts.tree))
       return true;
@@ -22,15 +25,16 @@ static bool feedsConstantProduct(const Access &use, FunctionFacts &facts) {
 }
 
 LoopExpansion::LoopExpansion(const Loop &loop, CheckContext &context)
-    : builder(context.newFix()), loop(loop), context(context), facts(context.facts), trips(facts.tripsOf(loop)),
-      copies(loop, builder, context) {
+    : builder(context.newFix()), loop(loop), context(context), facts(context.facts),
+      trips(facts.tripsOf(loop)), copies(loop, builder, context) {
   if (isa<CXXForRangeStmt>(loop.stmt) || !loop.condition || loop.declaresInCondition())
     builder.giveUp();
 }
 
 Span LoopExpansion::header() {
   const auto *counted = dyn_cast<ForStmt>(loop.stmt);
-  return builder.spanOf({loop.stmt->getBeginLoc(), counted ? counted->getRParenLoc() : SourceLocation()});
+  return builder.spanOf(
+      {loop.stmt->getBeginLoc(), counted ? counted->getRParenLoc() : SourceLocation()});
 }
 
 std::string LoopExpansion::initStatement() {
@@ -41,20 +45,25 @@ std::string LoopExpansion::initStatement() {
 const Induction *LoopExpansion::soleCounter() {
   const Induction *counter = trips.counter;
   const Access *update = counter ? counterUpdateOf(loop, *counter->variable, facts) : nullptr;
-  return update && update->at == &written(*loop.increment) && copies.canSubstitute(*counter->variable) &&
-                 !facts.context.isPromotableIntegerType(counter->variable->getType()) && counter->variable->getType()->isIntegerType()
-             ? counter : nullptr;
+  return update && update->at == &written(*loop.increment) &&
+                 copies.canSubstitute(*counter->variable) &&
+                 !facts.context.isPromotableIntegerType(counter->variable->getType()) &&
+                 counter->variable->getType()->isIntegerType()
+             ? counter
+             : nullptr;
 }
 
 std::optional<std::vector<std::string>> LoopExpansion::literalValues(const Induction &counter) {
   const auto *declaration = dyn_cast_or_null<DeclStmt>(loop.init);
   QualType type = counter.variable->getType();
   bool isUnsigned = ASTContext::hasSameType(type, facts.context.UnsignedIntTy);
-  if (!declaration || !declaration->isSingleDecl() || declaration->getSingleDecl() != counter.variable ||
-      !counter.variable->getInit() || !facts.effects.isPure(*counter.variable->getInit()) ||
+  if (!declaration || !declaration->isSingleDecl() ||
+      declaration->getSingleDecl() != counter.variable || !counter.variable->getInit() ||
+      !facts.effects.isPure(*counter.variable->getInit()) ||
       !(isUnsigned || ASTContext::hasSameType(type, facts.context.IntTy)) ||
-      llvm::any_of(facts.effects.accessesTo(Origin::of(*counter.variable), facts.tree.regionOf(*loop.body)),
-                   [&](const Access *use) { return feedsConstantProduct(*use, facts); }))
+      llvm::any_of(
+          facts.effects.accessesTo(Origin::of(*counter.variable), facts.tree.regionOf(*loop.body)),
+          [&](const Access *use) { return feedsConstantProduct(*use, facts); }))
     return std::nullopt;
   std::vector<std::string> literals;
   for (Polynomial value = counter.start; Integer(literals.size()) < *trips.exact;
@@ -78,7 +87,8 @@ std::string LoopExpansion::steppedCopies(Integer count, bool stepsAfterLast) {
 }
 
 std::string LoopExpansion::unrollFully() {
-  if (builder.hasFailed() || !facts.effects.isPure(*loop.condition) || hasTemplateCount(loop, facts) || !loop.earlyExits.empty())
+  if (builder.hasFailed() || !facts.effects.isPure(*loop.condition) ||
+      hasTemplateCount(loop, facts) || !loop.earlyExits.empty())
     builder.giveUp();
   if (builder.hasFailed())
     return "";
@@ -90,9 +100,12 @@ std::string LoopExpansion::unrollFully() {
       value = copies.copy(copies.substitute(*counter->variable, value, value.front() == '-'));
     return llvm::join(*literals, "\n");
   }
-  bool isCounterLocal = loop.increment && llvm::all_of(facts.effects.accessesIn(*loop.increment), [&](const Access &it) {
-    return !it.writes || (it.origin.isLocal() && facts.tree.declarationOf(*it.origin.decl) == loop.init && loop.init);
-  });
+  bool isCounterLocal =
+      loop.increment &&
+      llvm::all_of(facts.effects.accessesIn(*loop.increment), [&](const Access &it) {
+        return !it.writes || (it.origin.isLocal() &&
+                              facts.tree.declarationOf(*it.origin.decl) == loop.init && loop.init);
+      });
   std::string code = initStatement() + steppedCopies(*trips.exact, !isCounterLocal);
   isOneStatement = isa_and_nonnull<DeclStmt>(loop.init);
   return isOneStatement ? copies.block("", code) : code;
@@ -101,10 +114,12 @@ std::string LoopExpansion::unrollFully() {
 /// The loop's test for the counter plus `reach`, in a form that cannot overflow.
 std::string LoopExpansion::roomTest(const Induction &counter, Integer reach) {
   auto test = binaryOf(written(*loop.condition));
-  if (test && variableOf(*test->right) == counter.variable && BinaryOperator::isRelationalOp(test->opcode))
+  if (test && variableOf(*test->right) == counter.variable &&
+      BinaryOperator::isRelationalOp(test->opcode))
     test = {BinaryOperator::reverseComparisonOp(test->opcode), test->right, test->left};
   QualType type = counter.variable->getType();
-  if (!test || variableOf(*test->left) != counter.variable || !BinaryOperator::isRelationalOp(test->opcode) ||
+  if (!test || variableOf(*test->left) != counter.variable ||
+      !BinaryOperator::isRelationalOp(test->opcode) ||
       (test->opcode == BO_LT || test->opcode == BO_LE) != (reach > 0) || !type->isIntegerType() ||
       !ASTContext::hasSameUnqualifiedType(test->left->getType(), type) ||
       facts.inductions.varies(facts.values.valueOf(*test->right), loop)) {
@@ -114,19 +129,25 @@ std::string LoopExpansion::roomTest(const Induction &counter, Integer reach) {
   std::string name = counter.variable->getNameAsString();
   std::string bound = builder.textOf(*test->right);
   const Expr &spelled = written(*test->right);
-  if (type->isUnsignedIntegerType() && !spelled.getType()->isUnsignedIntegerType() && !isa<IntegerLiteral>(spelled))
-    bound = "static_cast<" + type.getAsString(facts.context.getPrintingPolicy()) + ">(" + bound + ")";
+  if (type->isUnsignedIntegerType() && !spelled.getType()->isUnsignedIntegerType() &&
+      !isa<IntegerLiteral>(spelled))
+    bound =
+        "static_cast<" + type.getAsString(facts.context.getPrintingPolicy()) + ">(" + bound + ")";
   std::string amount = toString(magnitude(reach));
   if (facts.context.getTypeSize(type) < 64 && facts.context.getTypeSize(spelled.getType()) < 64)
-    return name + (reach > 0 ? " + " : " - ") + amount + "LL " + BinaryOperator::getOpcodeStr(test->opcode).str() + " " + bound;
+    return name + (reach > 0 ? " + " : " - ") + amount + "LL " +
+           BinaryOperator::getOpcodeStr(test->opcode).str() + " " + bound;
   bound = builder.operandTextOf(*test->right);
   bool isStrict = test->opcode == BO_LT || test->opcode == BO_GT;
-  return builder.textOf(*loop.condition) + " && " + (reach > 0 ? bound + " - " + name : name + " - " + bound) + (isStrict ? " > " : " >= ") + amount;
+  return builder.textOf(*loop.condition) + " && " +
+         (reach > 0 ? bound + " - " + name : name + " - " + bound) + (isStrict ? " > " : " >= ") +
+         amount;
 }
 
 std::string LoopExpansion::unrollBy(Integer factor) {
   auto step = trips.counter ? trips.counter->step.constant() : std::nullopt;
-  if (builder.hasFailed() || !step || !isa<ForStmt>(loop.stmt) || !loop.increment || !facts.effects.isPure(*loop.condition) ||
+  if (builder.hasFailed() || !step || !isa<ForStmt>(loop.stmt) || !loop.increment ||
+      !facts.effects.isPure(*loop.condition) ||
       llvm::any_of(loop.earlyExits, llvm::IsaPred<BreakStmt>)) {
     builder.giveUp();
     return "";
@@ -141,25 +162,36 @@ std::string LoopExpansion::unrollBy(Integer factor) {
   if (soleCounter() && !facts.hasTemplateValue(*loop.increment)) {
     body = copies.copy();
     for (Integer made = 1; made < factor; ++made)
-      body += "\n" + copies.copy(copies.substitute(*counter.variable, shifted(made, " + ", " - "), true));
+      body += "\n" +
+              copies.copy(copies.substitute(*counter.variable, shifted(made, " + ", " - "), true));
     increment = shifted(factor, " += ", " -= ");
   } else {
     body = steppedCopies(factor, false);
   }
   // The compiler must not unroll the result again.
-  auto rolled = [&](const std::string &head, const std::string &code) { return "#pragma nounroll\n" + copies.block(head, code); };
+  auto rolled = [&](const std::string &head, const std::string &code) {
+    return "#pragma nounroll\n" + copies.block(head, code);
+  };
   isOneStatement = true;
   if (trips.divisor % factor == 0 && !trips.assumesNoWrap && !hasTemplateCount(loop, facts))
-    return rolled(builder.textOf(header(), Edit{builder.spanOf(loop.increment->getSourceRange()), increment}), body);
+    return rolled(
+        builder.textOf(header(), Edit{builder.spanOf(loop.increment->getSourceRange()), increment}),
+        body);
   if (facts.hasTemplateValue(*loop.increment))
     builder.giveUp();
-  std::string code = initStatement() + rolled("for (; " + roomTest(counter, *step * (factor - 1)) + "; " + increment + ")", body) + "\n" +
-                     rolled("for (; " + builder.textOf(*loop.condition) + "; " + builder.textOf(*loop.increment) + ")", copies.statements());
+  std::string code =
+      initStatement() +
+      rolled("for (; " + roomTest(counter, *step * (factor - 1)) + "; " + increment + ")", body) +
+      "\n" +
+      rolled("for (; " + builder.textOf(*loop.condition) + "; " + builder.textOf(*loop.increment) +
+                 ")",
+             copies.statements());
   isOneStatement = isa_and_nonnull<DeclStmt>(loop.init);
   return isOneStatement ? copies.block("", code) : code;
 }
 
-std::string LoopExpansion::distribute(ArrayRef<StatementGroup> groups, const LoopHintAttr &request) {
+std::string LoopExpansion::distribute(ArrayRef<StatementGroup> groups,
+                                      const LoopHintAttr &request) {
   const Source &source = context.source;
   auto removal = removalOf(request, loop, source);
   if (builder.hasFailed() || !removal || !source.startsLine(header().begin)) {
@@ -169,7 +201,8 @@ std::string LoopExpansion::distribute(ArrayRef<StatementGroup> groups, const Loo
   // Each new loop keeps the other pragmas.
   Span head{header().begin, header().end};
   for (const LoopHintAttr *hint : loop.hints)
-    head.begin = std::min(head.begin, source.lineStart(source.expansionOf(hint->getLocation()).begin));
+    head.begin =
+        std::min(head.begin, source.lineStart(source.expansionOf(hint->getLocation()).begin));
   std::string opening = builder.linesOf(head, *removal);
 
   llvm::DenseMap<const Stmt *, Span> spans;

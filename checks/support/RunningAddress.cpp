@@ -12,9 +12,10 @@ namespace {
 class WalkRewriter {
 public:
   WalkRewriter(const AddressWalk &walk, Invariance &invariance, CheckContext &context)
-      : walk(walk), loop(*walk.loop), first(walk.sites.front()), context(context), facts(context.facts),
-        counter(*facts.tripsOf(loop).counter->variable), invariance(invariance),
-        forms(loop, counter, invariance, facts), hoisting(loop, context), builder(hoisting.builder) {}
+      : walk(walk), loop(*walk.loop), first(walk.sites.front()), context(context),
+        facts(context.facts), counter(*facts.tripsOf(loop).counter->variable),
+        invariance(invariance), forms(loop, counter, invariance, facts), hoisting(loop, context),
+        builder(hoisting.builder) {}
 
   std::optional<Fix> rewrite() {
     Polynomial elements = elementsOf(first);
@@ -25,15 +26,19 @@ public:
     counterStart = *start;
     if (walk.mayWrap)
       builder.assume("the index of " + context.quote(*first.expr) + " does not wrap");
-    std::string name = builder.freshName(subjectOf(*first.base) + (walk.usesPointer ? "_at" : "_offset"));
-    hoisting.addBefore(walk.usesPointer ? pointerDeclaration(name) : offsetDeclaration(name, elements));
+    std::string name =
+        builder.freshName(subjectOf(*first.base) + (walk.usesPointer ? "_at" : "_offset"));
+    hoisting.addBefore(walk.usesPointer ? pointerDeclaration(name)
+                                        : offsetDeclaration(name, elements));
 
     bool goesDown = llvm::all_of(step.terms(), [](const auto &it) { return it.coefficient < 0; });
     step = goesDown ? step * -1 : step;
     // An unsigned difference would not come out negative.
-    if (walk.usesPointer && llvm::any_of(step.terms(), [](const auto &it) { return it.coefficient < 0; }))
+    if (walk.usesPointer &&
+        llvm::any_of(step.terms(), [](const auto &it) { return it.coefficient < 0; }))
       return std::nullopt;
-    std::string advance = step == 1 ? (goesDown ? "--" : "++") + name : name + (goesDown ? " -= " : " += ") + print(step);
+    std::string advance = step == 1 ? (goesDown ? "--" : "++") + name
+                                    : name + (goesDown ? " -= " : " += ") + print(step);
     unsigned end = builder.spanOf(loop.increment->getSourceRange()).end;
     builder.replace({end, end}, ", " + advance);
 
@@ -43,7 +48,8 @@ public:
         replace(site, name, *distance);
     }
     removeUnusedLocals();
-    return hoisting.finish(walk.usesPointer ? "walk a pointer instead" : "keep a running offset instead");
+    return hoisting.finish(walk.usesPointer ? "walk a pointer instead"
+                                            : "keep a running offset instead");
   }
 
 private:
@@ -56,10 +62,13 @@ private:
 
   /// The variable that is made for the first site suits this one too.
   bool sharesStart(const IndexSite &site) {
-    auto textOf = [&](const Expr &it) { return context.source.text(context.source.expansionOf(it.getSourceRange())); };
+    auto textOf = [&](const Expr &it) {
+      return context.source.text(context.source.expansionOf(it.getSourceRange()));
+    };
     if (!walk.usesPointer)
       return ASTContext::hasSameUnqualifiedType(indexType(site), indexType(first));
-    return site.indices.size() == first.indices.size() && textOf(*site.base) == textOf(*first.base) &&
+    return site.indices.size() == first.indices.size() &&
+           textOf(*site.base) == textOf(*first.base) &&
            ASTContext::hasSameType(site.expr->getType(), first.expr->getType()) &&
            (&site == &first || site.indices.size() == 1 || isArrayOfArrays(site));
   }
@@ -73,7 +82,8 @@ private:
 
   QualType indexType(const IndexSite &site) const {
     QualType type = site.indices.front().expr->getType().getUnqualifiedType();
-    return facts.context.isPromotableIntegerType(type) ? facts.context.getPromotedIntegerType(type) : type;
+    return facts.context.isPromotableIntegerType(type) ? facts.context.getPromotedIntegerType(type)
+                                                       : type;
   }
 
   std::string symbolText(SymbolId symbol, bool isAlone) {
@@ -84,22 +94,27 @@ private:
     hoisting.move(*motion);
     std::string text = hoisting.textOutside(part);
     auto binary = binaryOf(part);
-    bool bindsEnough = binary ? binary->opcode == BO_Mul || (isAlone && binary->opcode <= BO_Sub) : !isa<AbstractConditionalOperator>(part);
+    bool bindsEnough = binary ? binary->opcode == BO_Mul || (isAlone && binary->opcode <= BO_Sub)
+                              : !isa<AbstractConditionalOperator>(part);
     text = bindsEnough ? text : "(" + text + ")";
     return forms.isExponent(symbol) ? "(1 << " + text + ")" : text;
   }
 
   /// Whether arithmetic on this symbol alone is as wide as the index's was.
   bool isWide(SymbolId symbol) const {
-    QualType type = symbol == SpelledForms::Counter ? counter.getType() : forms.expressionOf(symbol).getType();
+    QualType type =
+        symbol == SpelledForms::Counter ? counter.getType() : forms.expressionOf(symbol).getType();
     return !forms.isExponent(symbol) && facts.context.getTypeSize(type) == 64;
   }
 
   std::string print(const Polynomial &value, bool isOwnExpression = true) {
-    bool needsWide = llvm::any_of(first.indices, [&](const auto &it) { return facts.context.getTypeSize(it.expr->getType()) == 64; });
+    bool needsWide = llvm::any_of(first.indices, [&](const auto &it) {
+      return facts.context.getTypeSize(it.expr->getType()) == 64;
+    });
     auto terms = llvm::to_vector(value.terms());
     llvm::stable_sort(terms, [](const auto &a, const auto &b) {
-      return std::pair(a.coefficient < 0, a.factors.empty()) < std::pair(b.coefficient < 0, b.factors.empty());
+      return std::pair(a.coefficient < 0, a.factors.empty()) <
+             std::pair(b.coefficient < 0, b.factors.empty());
     });
     std::string text;
     for (const Polynomial::Term &term : terms) {
@@ -108,7 +123,8 @@ private:
       SmallVector<std::string> factors;
       for (SymbolId id : term.factors)
         factors.push_back(symbolText(id, !isProduct && isLeading));
-      if (needsWide && !factors.empty() && !isWide(term.factors.front()) && (isProduct || terms.size() > 1 || term.coefficient < 0))
+      if (needsWide && !factors.empty() && !isWide(term.factors.front()) &&
+          (isProduct || terms.size() > 1 || term.coefficient < 0))
         factors.front() = "static_cast<long long>(" + factors.front() + ")";
       if (factors.empty() || magnitude(term.coefficient) != 1)
         factors.push_back(toString(magnitude(term.coefficient)));
@@ -126,7 +142,8 @@ private:
     unsigned literal = 0;
     if (StringRef(counterStart).rtrim('u').getAsInteger(10, literal))
       return value;
-    return value + value.coefficientOf(SpelledForms::Counter) * (Polynomial(literal) - Polynomial::of(SpelledForms::Counter));
+    return value + value.coefficientOf(SpelledForms::Counter) *
+                       (Polynomial(literal) - Polynomial::of(SpelledForms::Counter));
   }
 
   std::string offsetDeclaration(const std::string &name, const Polynomial &elements) {
@@ -136,15 +153,18 @@ private:
       builder.giveUp();
     QualType type = indexType(first).getCanonicalType();
     std::string spelled = ASTContext::hasSameType(type, facts.context.getSizeType())
-                              ? "size_t" : type.getAsString(facts.context.getPrintingPolicy());
+                              ? "size_t"
+                              : type.getAsString(facts.context.getPrintingPolicy());
     return spelled + " " + name + " = " + print(atStart(elements)) + ";";
   }
 
   std::string pointerDeclaration(const std::string &name) {
     auto motion = invariance.motionOf(*first.base, loop);
     bool isArray = first.base->getType()->isArrayType();
-    if (!motion || !motion->hazards.empty() || facts.effects.accessesIn(*first.base).size() > (isArray ? 0 : 1) ||
-        llvm::any_of(facts.effects.accessesIn(*first.base), [](const Access &it) { return !it.origin.isLocal(); }) ||
+    if (!motion || !motion->hazards.empty() ||
+        facts.effects.accessesIn(*first.base).size() > (isArray ? 0 : 1) ||
+        llvm::any_of(facts.effects.accessesIn(*first.base),
+                     [](const Access &it) { return !it.origin.isLocal(); }) ||
         (first.indices.size() > 1 && isa<ArraySubscriptExpr>(first.expr) &&
          (!isArrayOfArrays(first) || facts.hasTemplateType(*first.expr)))) {
       builder.giveUp();
@@ -163,7 +183,9 @@ private:
   }
 
   void replace(const IndexSite &site, const std::string &name, Integer distance) {
-    std::string moved = distance == 0 ? name : name + (distance < 0 ? " - " : " + ") + toString(magnitude(distance));
+    std::string moved = distance == 0
+                            ? name
+                            : name + (distance < 0 ? " - " : " + ") + toString(magnitude(distance));
     const Expr *target = site.expr;
     if (!walk.usesPointer) {
       target = site.indices.front().expr;
@@ -172,8 +194,10 @@ private:
       auto unary = unaryOf(*user);
       if (unary && unary->opcode == UO_AddrOf && distance == 0)
         target = cast<Expr>(user);
-      else if (distance == 0 && !unary && !isa<MemberExpr, ArraySubscriptExpr, ExtVectorElementExpr>(user) &&
-               !context.source.text({0, builder.spanOf(target->getSourceRange()).begin}).ends_with("/"))
+      else if (distance == 0 && !unary &&
+               !isa<MemberExpr, ArraySubscriptExpr, ExtVectorElementExpr>(user) &&
+               !context.source.text({0, builder.spanOf(target->getSourceRange()).begin})
+                    .ends_with("/"))
         moved = "*" + name;
       else
         moved = name + "[" + toString(distance) + "]";
@@ -190,9 +214,10 @@ private:
       Span scope = context.source.expansionOf(facts.tree.parentOf(declaration)->getSourceRange());
       Span own = context.source.expansionOf(declaration.getSourceRange());
       bool isUnused = llvm::all_of(context.names().mentionsOf(local->getName()), [&](unsigned at) {
-        return !scope.contains({at, at}) || own.contains({at, at}) || llvm::any_of(replaced, [&](const Stmt *it) {
-          return context.source.expansionOf(it->getSourceRange()).contains({at, at});
-        });
+        return !scope.contains({at, at}) || own.contains({at, at}) ||
+               llvm::any_of(replaced, [&](const Stmt *it) {
+                 return context.source.expansionOf(it->getSourceRange()).contains({at, at});
+               });
       });
       if (isUnused && declaration.isSingleDecl()) {
         builder.remove(declaration, *facts.tree.parentOf(declaration));
@@ -217,7 +242,8 @@ private:
 
 } // namespace
 
-std::optional<Fix> runningAddressFix(const AddressWalk &walk, Invariance &invariance, CheckContext &context) {
+std::optional<Fix> runningAddressFix(const AddressWalk &walk, Invariance &invariance,
+                                     CheckContext &context) {
   return WalkRewriter(walk, invariance, context).rewrite();
 }
 

@@ -16,6 +16,7 @@ struct AddressWalk {
 };
 
 /// Replaces the indices by an offset or a pointer that the loop's increment advances.
-std::optional<Fix> runningAddressFix(const AddressWalk &walk, Invariance &invariance, CheckContext &context);
+std::optional<Fix> runningAddressFix(const AddressWalk &walk, Invariance &invariance,
+                                     CheckContext &context);
 
 } // namespace clang::gputidy

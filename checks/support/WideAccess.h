@@ -8,8 +8,10 @@ namespace clang::gputidy {
 /// Spells one access of `lanes` elements that starts where a scalar one does.
 class WideAccess {
 public:
-  /// `address` is where it starts. Nothing when there is no such type, or its alignment is doubtful.
-  static std::optional<WideAccess> at(const Access &scalar, const Polynomial &address, unsigned lanes, CheckContext &context);
+  /// `address` is where it starts. Nothing when there is no such type, or its alignment is
+  /// doubtful.
+  static std::optional<WideAccess> at(const Access &scalar, const Polynomial &address,
+                                      unsigned lanes, CheckContext &context);
 
   /// `*reinterpret_cast<float4 *>(&p[i])`. Adds the assumption that it needs.
   std::string lvalue(bool isWritten, FixBuilder &builder) const;

@@ -12,20 +12,25 @@ std::string describe(const Access &access, const CheckContext &context) {
 }
 
 Note noteAt(const Access &access) {
-  return {access.spelling().getBeginLoc(), access.writes ? "the store is here" : "the load is here"};
+  return {access.spelling().getBeginLoc(),
+          access.writes ? "the store is here" : "the load is here"};
 }
 
 std::string describe(const Distribution::Conflict &conflict, const CheckContext &context) {
   auto statement = [&](const Access &access) {
     const Stmt &whole = *context.facts.tree.statementOf(*access.at);
     return context.quote(whole) + " (line " +
-           std::to_string(context.facts.context.getSourceManager().getExpansionLineNumber(whole.getBeginLoc())) + ")";
+           std::to_string(context.facts.context.getSourceManager().getExpansionLineNumber(
+               whole.getBeginLoc())) +
+           ")";
   };
-  return statement(*conflict.late) + (conflict.isCertain ? " depends" : " may depend") + " on an earlier run of " + statement(*conflict.early);
+  return statement(*conflict.late) + (conflict.isCertain ? " depends" : " may depend") +
+         " on an earlier run of " + statement(*conflict.early);
 }
 
 std::string neverOverlap(Origin a, Origin b) {
-  return "'" + std::min(a.name(), b.name()) + "' and '" + std::max(a.name(), b.name()) + "' never overlap";
+  return "'" + std::min(a.name(), b.name()) + "' and '" + std::max(a.name(), b.name()) +
+         "' never overlap";
 }
 
 std::string describe(const Loop &loop, const Stmt &node, const CheckContext &context) {

@@ -37,13 +37,15 @@ std::optional<Walk> walkOf(const Access &access, const Loop &loop, FunctionFacts
 /// The `d` for which `gap + stride * d` lies strictly between `-second.size` and `first.size`.
 Interval meetings(Integer gap, Integer stride, const Walk &first, const Walk &second) {
   Integer step = magnitude(stride);
-  Interval steps{divideRoundingUp(1 - second.size - gap, step), -divideRoundingUp(gap + 1 - first.size, step)};
+  Interval steps{divideRoundingUp(1 - second.size - gap, step),
+                 -divideRoundingUp(gap + 1 - first.size, step)};
   return stride > 0 ? steps : Interval{-steps.highest, -steps.lowest};
 }
 
 Dependence between(const Walk &first, const Walk &second, Interval possible, Symbols &symbols) {
   Polynomial gap = second.start - first.start;
-  if (auto stride = first.stride.constant(); first.stride == second.stride && stride && gap.constant()) {
+  if (auto stride = first.stride.constant();
+      first.stride == second.stride && stride && gap.constant()) {
     Interval met = meetings(*gap.constant(), *stride, first, second);
     met = {std::max(met.lowest, possible.lowest), std::min(met.highest, possible.highest)};
     return {met.lowest <= met.highest ? Kind::Known : Kind::None, met};
@@ -55,10 +57,12 @@ Dependence between(const Walk &first, const Walk &second, Interval possible, Sym
     if (gap == first.stride * steps)
       return {Kind::Known, {-steps, -steps}};
   }
-  if (first.stride == second.stride && gap == 0 && (stride.lowest >= std::max(first.size, second.size)))
+  if (first.stride == second.stride && gap == 0 &&
+      (stride.lowest >= std::max(first.size, second.size)))
     return {Kind::Known, {0, 0}};
   // They never meet if they keep to different residues.
-  Integer period = greatestCommonDivisor(gap.variablePart().commonDivisor(),
+  Integer period = greatestCommonDivisor(
+      gap.variablePart().commonDivisor(),
       greatestCommonDivisor(first.stride.commonDivisor(), second.stride.commonDivisor()));
   Integer residue = modulo(gap.constantTerm(), period);
   if (gap.isKnown() && residue >= first.size && residue + second.size <= period)
@@ -74,8 +78,10 @@ Dependence dependenceOf(const Access &first, const Access &second, FunctionFacts
   return fromOverlap(overlapOf(first, second, facts), {0, 0});
 }
 
-Dependence dependenceOf(const Access &first, const Access &second, const Loop &loop, FunctionFacts &facts) {
-  if (facts.program.overlapOf(first.origin, second.origin) != Overlap::Likely || (!first.writes && !second.writes))
+Dependence dependenceOf(const Access &first, const Access &second, const Loop &loop,
+                        FunctionFacts &facts) {
+  if (facts.program.overlapOf(first.origin, second.origin) != Overlap::Likely ||
+      (!first.writes && !second.writes))
     return dependenceOf(first, second, facts);
   auto bound = facts.tripsOf(loop).bound;
   Interval possible = bound ? Interval{1 - *bound, *bound - 1} : Interval::everything();

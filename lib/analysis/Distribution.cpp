@@ -24,22 +24,29 @@ bool hasRepeatableHeader(const Loop &loop, FunctionFacts &facts) {
   Region header{loop.whole.begin, facts.tree.regionOf(*loop.body).begin};
   return llvm::all_of(facts.effects.accessesIn(header), [&](const Access &access) {
     auto inInit = facts.effects.accessesTo(access.origin, facts.tree.regionOf(*loop.init));
-    bool isReset = !inInit.empty() && llvm::none_of(inInit, [](const Access *it) { return it->reads; });
-    return (!access.writes || isReset || access.declared || (access.origin.isLocal() && facts.tree.declarationOf(*access.origin.decl) == loop.init)) &&
+    bool isReset =
+        !inInit.empty() && llvm::none_of(inInit, [](const Access *it) { return it->reads; });
+    return (!access.writes || isReset || access.declared ||
+            (access.origin.isLocal() &&
+             facts.tree.declarationOf(*access.origin.decl) == loop.init)) &&
            llvm::none_of(facts.effects.accessesIn(*loop.body), [&](const Access &other) {
-             return other.writes && facts.program.overlapOf(access.origin, other.origin) != Overlap::Never;
+             return other.writes &&
+                    facts.program.overlapOf(access.origin, other.origin) != Overlap::Never;
            });
   });
 }
 
-void compare(const Access &first, const Access &second, const Loop &loop, FunctionFacts &facts, Distribution &result) {
+void compare(const Access &first, const Access &second, const Loop &loop, FunctionFacts &facts,
+             Distribution &result) {
   Dependence dependence = dependenceOf(first, second, loop, facts);
   if (dependence.kind == Dependence::Kind::IfOverlapping) {
-    result.hazards.push_back({&first, &second, dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
+    result.hazards.push_back(
+        {&first, &second, dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
     return;
   }
   bool isKnown = dependence.kind == Dependence::Kind::Known;
-  bool secondGoesFirst = dependence.distances.lowest < 0 || (dependence.distances.lowest == 0 && second.node < first.node);
+  bool secondGoesFirst = dependence.distances.lowest < 0 ||
+                         (dependence.distances.lowest == 0 && second.node < first.node);
   if ((isKnown ? secondGoesFirst : dependence.kind == Dependence::Kind::Unknown) &&
       (!result.conflict || (isKnown && !result.conflict->isCertain)))
     result.conflict = {&second, &first, isKnown};
@@ -52,19 +59,23 @@ SmallVector<StatementGroup> shiftGroupsOf(const Loop &loop, FunctionFacts &facts
   llvm::erase_if(statements, llvm::IsaPred<NullStmt>);
   std::set<const Decl *> setInBody;
   for (const Access &access : facts.effects.accessesIn(*loop.body))
-    if (access.writes && access.origin.isLocal() && (access.declared || !access.origin.decl->getType()->isArrayType()))
+    if (access.writes && access.origin.isLocal() &&
+        (access.declared || !access.origin.decl->getType()->isArrayType()))
       setInBody.insert(access.origin.decl);
 
   llvm::IntEqClasses classes(statements.size());
   std::map<const Decl *, unsigned> firstUse;
   std::optional<unsigned> lastUnseen;
   for (auto [index, statement] : llvm::enumerate(statements)) {
-    auto join = [&, at = index](const Decl *decl) { classes.join(firstUse.try_emplace(decl, at).first->second, at); };
+    auto join = [&, at = index](const Decl *decl) {
+      classes.join(firstUse.try_emplace(decl, at).first->second, at);
+    };
     for (const Access &access : facts.effects.accessesIn(*statement))
       if (setInBody.contains(access.origin.decl))
         join(access.origin.decl);
     for (const Stmt *node : facts.tree.nodesIn(*statement))
-      if (const auto *name = dyn_cast<DeclRefExpr>(node); name && firstUse.contains(name->getDecl()))
+      if (const auto *name = dyn_cast<DeclRefExpr>(node);
+          name && firstUse.contains(name->getDecl()))
         join(name->getDecl());
     if (lastUnseen)
       classes.join(*lastUnseen, index);

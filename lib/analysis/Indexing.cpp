@@ -15,9 +15,11 @@ std::optional<IndexSite> siteOfPointer(const Expr &pointer, Values &values) {
   const Expr *expr = pointer.IgnoreParenCasts();
   if (auto unary = unaryOf(*expr); unary && unary->opcode == UO_AddrOf)
     return siteOfLValue(*unary->operand, values);
-  auto size = expr->getType()->isPointerType() ? values.sizeOf(expr->getType()->getPointeeType()) : std::nullopt;
+  auto size = expr->getType()->isPointerType() ? values.sizeOf(expr->getType()->getPointeeType())
+                                               : std::nullopt;
   IndexSite site{expr, expr, {}, size.value_or(0)};
-  for (auto sum = binaryOf(*expr); size && sum && sum->opcode == BO_Add && sum->left->getType()->isPointerType();
+  for (auto sum = binaryOf(*expr);
+       size && sum && sum->opcode == BO_Add && sum->left->getType()->isPointerType();
        sum = binaryOf(*site.base)) {
     site.indices.insert(site.indices.begin(), {sum->right, *size});
     site.base = &written(*sum->left);
@@ -39,7 +41,9 @@ std::optional<IndexSite> siteOfLValue(const Expr &lvalue, Values &values) {
       site.base = &written(*element->getBase());
     }
     // In `((float4 *)(p + i))[0]`, the arithmetic is in the pointer.
-    bool hasOwnIndex = llvm::any_of(site.indices, [](const IndexSite::Index &it) { return !isa<IntegerLiteral>(written(*it.expr)); });
+    bool hasOwnIndex = llvm::any_of(site.indices, [](const IndexSite::Index &it) {
+      return !isa<IntegerLiteral>(written(*it.expr));
+    });
     if (const Expr *pointer = pointerOf(*part); pointer && !hasOwnIndex)
       if (auto inner = siteOfPointer(*pointer, values))
         return inner;
@@ -53,14 +57,16 @@ std::optional<IndexSite> indexSiteOf(const Access &access, FunctionFacts &facts)
   const Expr *spelled = access.lvalue ? access.lvalue : access.pointer;
   if (!spelled || spelled->isTypeDependent())
     return std::nullopt;
-  return access.lvalue ? siteOfLValue(*spelled, facts.values) : siteOfPointer(*spelled, facts.values);
+  return access.lvalue ? siteOfLValue(*spelled, facts.values)
+                       : siteOfPointer(*spelled, facts.values);
 }
 
 Polynomial offsetInObject(const Polynomial &address, FunctionFacts &facts) {
   Polynomial offset = facts.symbols.unwrapWide(address);
   for (SymbolId id : offset.symbols())
     if (const Symbol &symbol = facts.symbols[id];
-        !symbol.type && (symbol.kind == Symbol::Kind::Named || (symbol.kind == Symbol::Kind::Stored && !symbol.since.block)))
+        !symbol.type && (symbol.kind == Symbol::Kind::Named ||
+                         (symbol.kind == Symbol::Kind::Stored && !symbol.since.block)))
       return offset - Polynomial::of(id);
   return Polynomial::unknown();
 }
@@ -70,14 +76,16 @@ const Access *counterUpdateOf(const Loop &loop, const VarDecl &counter, Function
   llvm::erase_if(writes, [](const Access *it) { return !it->writes; });
   if (writes.size() != 1 || !loop.increment || !facts.definitions.isPlainLocal(counter))
     return nullptr;
-  bool isInIncrement = llvm::any_of(operandsOfChain(*loop.increment, BO_Comma),
-                                    [&](const Expr *it) { return &written(*it) == writes.front()->at; });
+  bool isInIncrement =
+      llvm::any_of(operandsOfChain(*loop.increment, BO_Comma),
+                   [&](const Expr *it) { return &written(*it) == writes.front()->at; });
   return isInIncrement ? writes.front() : nullptr;
 }
 
 Polynomial SpelledForms::part(const Expr &expr) {
   auto motion = invariance.motionOf(expr, loop);
-  if (!motion || !motion->hazards.empty() || hasAny(facts.effects.effectsIn(expr), Effect::MayFault) ||
+  if (!motion || !motion->hazards.empty() ||
+      hasAny(facts.effects.effectsIn(expr), Effect::MayFault) ||
       llvm::any_of(facts.effects.accessesIn(expr), [&](const Access &read) {
         return isMemoryAccess(read, facts) || !isAlwaysValid(read, facts);
       }))
@@ -130,7 +138,8 @@ Polynomial SpelledForms::of(const Expr &outer) {
   Polynomial right = of(*binary->right);
   if (binary->opcode == BO_Shl && right.symbol() && right.symbol() != Counter)
     return left * powerOfTwo(*right.symbol());
-  if (auto shift = right.constant(); binary->opcode == BO_Shl && shift && *shift >= 0 && *shift < 31)
+  if (auto shift = right.constant();
+      binary->opcode == BO_Shl && shift && *shift >= 0 && *shift < 31)
     return left * (Integer(1) << *shift);
   if (BinaryOperator::isAdditiveOp(binary->opcode))
     return binary->opcode == BO_Add ? left + right : left - right;

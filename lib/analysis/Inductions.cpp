@@ -77,7 +77,8 @@ bool Inductions::mayWrap(const Polynomial &value, const Loop &loop, unsigned wid
       return false;
     if (symbols[id].kind == Symbol::Kind::Wrapped)
       return varies(Polynomial::of(id), loop);
-    return llvm::any_of(of(loop), [&](const Induction &it) { return it.symbol == id && it.mayWrap; });
+    return llvm::any_of(of(loop),
+                        [&](const Induction &it) { return it.symbol == id && it.mayWrap; });
   });
 }
 

@@ -26,7 +26,8 @@ LoopRequests requestsOf(const Loop &loop, const ASTContext &context) {
       requests.factor = count->getExtValue();
     } else if (state == LoopHintAttr::Full) {
       requests.unroll = Unroll::Full;
-    } else if (state == LoopHintAttr::Enable && hint->getSemanticSpelling() == LoopHintAttr::Pragma_unroll) {
+    } else if (state == LoopHintAttr::Enable &&
+               hint->getSemanticSpelling() == LoopHintAttr::Pragma_unroll) {
       requests.unroll = Unroll::Bare;
     }
   }
@@ -39,7 +40,8 @@ static bool isRunTimeParameter(const ParmVarDecl &parameter, Program &program, u
     return false;
   return isKernel(*owner) || llvm::any_of(program.callsTo(*owner), [&](const Program::Call &call) {
            const Expr *argument = call.site.argumentFor(parameter);
-           const auto *passed = dyn_cast_or_null<ParmVarDecl>(argument ? variableOf(*argument) : nullptr);
+           const auto *passed =
+               dyn_cast_or_null<ParmVarDecl>(argument ? variableOf(*argument) : nullptr);
            return passed && isRunTimeParameter(*passed, program, depth + 1);
          });
 }
@@ -49,11 +51,13 @@ bool hasRunTimeCount(const Loop &loop, FunctionFacts &facts) {
   auto isRunTime = [&](SymbolId id) {
     const Symbol &symbol = facts.symbols[id];
     const auto *parameter = dyn_cast_or_null<ParmVarDecl>(symbol.decl);
-    return symbol.kind == Symbol::Kind::Thread || (parameter && isRunTimeParameter(*parameter, facts.program, 0));
+    return symbol.kind == Symbol::Kind::Thread ||
+           (parameter && isRunTimeParameter(*parameter, facts.program, 0));
   };
   return !trips.bound && !trips.limits.empty() &&
          llvm::all_of(trips.limits, [&](const TripCount::Quotient &limit) {
-           return facts.symbols.mentions(limit.distance, isRunTime) || facts.symbols.mentions(limit.step, isRunTime);
+           return facts.symbols.mentions(limit.distance, isRunTime) ||
+                  facts.symbols.mentions(limit.step, isRunTime);
          });
 }
 

@@ -24,7 +24,8 @@ struct Element {
 
 bool isScalarElement(const Access &access, FunctionFacts &facts) {
   if (!access.lvalue || access.lvalue->isTypeDependent() || !access.type->isBuiltinType() ||
-      access.type.isVolatileQualified() || isa<MemberExpr>(access.lvalue) || vectorOfLane(*access.lvalue) ||
+      access.type.isVolatileQualified() || isa<MemberExpr>(access.lvalue) ||
+      vectorOfLane(*access.lvalue) ||
       !(isa<ArraySubscriptExpr>(access.lvalue) || pointerOf(*access.lvalue)))
     return false;
   Space space = facts.program.spaceOf(access.origin);
@@ -39,10 +40,12 @@ public:
       if (isMemoryAccess(access, facts) || facts.program.isReachedBy(access.origin, Effect::Opaque))
         byBlock[facts.flow.positionOf(access).block].push_back(&access);
     for (auto &[block, accesses] : byBlock)
-      llvm::stable_sort(accesses, [&](const Access *a, const Access *b) { return indexOf(*a) < indexOf(*b); });
+      llvm::stable_sort(
+          accesses, [&](const Access *a, const Access *b) { return indexOf(*a) < indexOf(*b); });
     for (const EffectSite &site : facts.effects.sites())
       if (hasAny(site.effects, Effect::Wall | Effect::MayNotReturn))
-        walls[facts.flow.positionOf(*site.at).block].push_back(facts.flow.positionOf(*site.at).index);
+        walls[facts.flow.positionOf(*site.at).block].push_back(
+            facts.flow.positionOf(*site.at).index);
   }
 
   std::vector<Neighbours> find() {
@@ -67,7 +70,8 @@ private:
       Integer misfit = modulo(address.constantTerm(), *size);
       size_t stretch = llvm::lower_bound(stops, indexOf(*access)) - stops.begin();
       if (address.isKnown())
-        rows[{access->writes, address.variablePart() + misfit, access->type.getCanonicalType().getTypePtr(), stretch,
+        rows[{access->writes, address.variablePart() + misfit,
+              access->type.getCanonicalType().getTypePtr(), stretch,
               position / MostAccessesBetween}]
             .push_back({access, (address.constantTerm() - misfit) / *size});
     }
@@ -75,7 +79,8 @@ private:
       llvm::stable_sort(row, [](const Element &a, const Element &b) { return a.index < b.index; });
       for (size_t first = 0, end = 1; first < row.size(); first = end++) {
         Integer lanes = WidestAccess / *facts.values.sizeOf(*row[first].access);
-        while (end < row.size() && row[end].index <= row[end - 1].index + 1 && row[end].index - row[first].index < lanes)
+        while (end < row.size() && row[end].index <= row[end - 1].index + 1 &&
+               row[end].index - row[first].index < lanes)
           ++end;
         consider(ArrayRef(row).slice(first, end - first), accesses);
       }
@@ -90,11 +95,14 @@ private:
       unsigned own = indexOf(*member.access);
       unsigned from = group.areStores() ? own : first;
       unsigned to = group.areStores() ? last : own;
-      const auto *passed = llvm::partition_point(accesses, [&](const Access *it) { return indexOf(*it) <= from; });
+      const auto *passed =
+          llvm::partition_point(accesses, [&](const Access *it) { return indexOf(*it) <= from; });
       for (; passed != accesses.end() && indexOf(**passed) <= to; ++passed) {
         Dependence dependence = dependenceOf(*member.access, **passed, facts);
         if (dependence.kind == Dependence::Kind::IfOverlapping)
-          group.hazards.push_back({member.access, *passed, dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
+          group.hazards.push_back(
+              {member.access, *passed,
+               dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
         else if (dependence.kind != Dependence::Kind::None)
           return false;
       }
@@ -108,8 +116,11 @@ private:
     if (group.lanes < 2)
       return;
     for (const Element &element : run)
-      group.members.push_back({element.access, static_cast<unsigned>(element.index - run.front().index)});
-    llvm::stable_sort(group.members, [&](const auto &a, const auto &b) { return indexOf(*a.access) < indexOf(*b.access); });
+      group.members.push_back(
+          {element.access, static_cast<unsigned>(element.index - run.front().index)});
+    llvm::stable_sort(group.members, [&](const auto &a, const auto &b) {
+      return indexOf(*a.access) < indexOf(*b.access);
+    });
     if (!findHazards(group, accesses))
       return;
     Conditions known = facts.inductions.conditionsAt(*run.front().access->at);
@@ -117,7 +128,10 @@ private:
     for (const Element &element : run) {
       Polynomial distance = known.simplified(facts.values.addressOf(*element.access) - start);
       // A 64-bit index wraps where the address itself does.
-      group.mayWrap |= !facts.symbols.unwrap(distance, [&](SymbolId id) { return facts.symbols[id].type->width == 64; }).constant();
+      group.mayWrap |=
+          !facts.symbols
+               .unwrap(distance, [&](SymbolId id) { return facts.symbols[id].type->width == 64; })
+               .constant();
     }
     found.push_back(std::move(group));
   }
@@ -134,28 +148,35 @@ const Access &Neighbours::lowest() const {
   return *llvm::find_if(members, [](const Member &it) { return it.lane == 0; })->access;
 }
 
-std::vector<Neighbours> findNeighbours(FunctionFacts &facts) { return NeighbourFinder(facts).find(); }
+std::vector<Neighbours> findNeighbours(FunctionFacts &facts) {
+  return NeighbourFinder(facts).find();
+}
 
-Alignment alignmentOf(const Polynomial &address, Origin origin, Integer bytes, FunctionFacts &facts) {
+Alignment alignmentOf(const Polynomial &address, Origin origin, Integer bytes,
+                      FunctionFacts &facts) {
   // A counter contributes its start and its steps.
   Polynomial offset = address;
   for (const Loop &loop : llvm::reverse(facts.loops.all()))
     for (const Induction &induction : facts.inductions.of(loop))
       if (induction.step.isKnown() && facts.inductions.dependsOn(offset, induction)) {
-        Polynomial steps = facts.symbols.intern({.kind = Symbol::Kind::Named, .type = IntegerType{}, .decl = induction.variable});
-        offset = facts.symbols.substitute(offset, induction.symbol, induction.start + induction.step * steps);
+        Polynomial steps = facts.symbols.intern(
+            {.kind = Symbol::Kind::Named, .type = IntegerType{}, .decl = induction.variable});
+        offset = facts.symbols.substitute(offset, induction.symbol,
+                                          induction.start + induction.step * steps);
       }
   if (!offsetInObject(offset, facts).dividedBy(bytes).isKnown())
     return Alignment::Doubtful;
   if (const VarDecl *variable = origin.variable())
-    return facts.context.getDeclAlign(variable).getQuantity() >= bytes ? Alignment::Proven : Alignment::Doubtful;
+    return facts.context.getDeclAlign(variable).getQuantity() >= bytes ? Alignment::Proven
+                                                                       : Alignment::Doubtful;
   const FunctionDecl *owner = origin.parameterOwner();
   // A helper is often handed a pointer into the middle of an array.
-  bool isOffsetByCaller = owner && llvm::any_of(facts.program.callsTo(*owner), [&](const Program::Call &call) {
-    const Expr *argument = call.site.argumentFor(*origin.decl);
-    const VarDecl *passed = argument ? variableOf(*argument) : nullptr;
-    return !passed || !(isa<ParmVarDecl>(passed) || isa<CUDAKernelCallExpr>(call.site.expr));
-  });
+  bool isOffsetByCaller =
+      owner && llvm::any_of(facts.program.callsTo(*owner), [&](const Program::Call &call) {
+        const Expr *argument = call.site.argumentFor(*origin.decl);
+        const VarDecl *passed = argument ? variableOf(*argument) : nullptr;
+        return !passed || !(isa<ParmVarDecl>(passed) || isa<CUDAKernelCallExpr>(call.site.expr));
+      });
   return owner && !isOffsetByCaller ? Alignment::Plausible : Alignment::Doubtful;
 }
 

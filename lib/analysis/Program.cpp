@@ -82,8 +82,11 @@ Space Program::spaceOf(Origin origin, unsigned depth) {
     Space passed = spaceOf(origins().inCaller(origin, call.site, *call.caller), depth + 1);
     agreed = !agreed || *agreed == passed ? passed : Space::Unknown;
   }
-  // References and `this` nearly always lead to a caller's locals.
-  bool isObject = origin.kind == Kind::Pointee && !origin.decl->getType()->isPointerType();
+  // References, `this` and arrays of a fixed size nearly always lead to a caller's locals.
+  const auto *parameter = dyn_cast<ParmVarDecl>(origin.decl);
+  bool isObject =
+      origin.kind == Kind::Pointee && (!origin.decl->getType()->isPointerType() ||
+                                       parameter->getOriginalType()->isConstantArrayType());
   Space space = agreed.value_or(Space::Unknown);
   return spaces[origin] = space == Space::Unknown && isObject ? Space::Private : space;
 }

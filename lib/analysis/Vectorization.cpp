@@ -14,7 +14,8 @@ constexpr size_t MostAccesses = 200;
 
 bool branches(const Stmt *node) {
   auto binary = binaryOf(*node);
-  return isa<IfStmt, SwitchStmt, AbstractConditionalOperator, GotoStmt, BreakStmt, ContinueStmt, ReturnStmt, DoStmt>(node) ||
+  return isa<IfStmt, SwitchStmt, AbstractConditionalOperator, GotoStmt, BreakStmt, ContinueStmt,
+             ReturnStmt, DoStmt>(node) ||
          (binary && BinaryOperator::isLogicalOp(binary->opcode));
 }
 
@@ -23,7 +24,8 @@ std::string obstacleInShape(const Loop &loop, FunctionFacts &facts) {
     return "it holds another loop";
   if (llvm::any_of(facts.tree.nodesIn(*loop.body), branches))
     return "its body branches";
-  if (hasAny(facts.effects.effectsIn(loop.repeated), Effect::Wall | Effect::NotInlined | Effect::MayNotReturn))
+  if (hasAny(facts.effects.effectsIn(loop.repeated),
+             Effect::Wall | Effect::NotInlined | Effect::MayNotReturn))
     return "it has a barrier, an atomic, a volatile access or a call that is not inlined";
   const TripCount &trips = facts.tripsOf(loop);
   return trips.counter && trips.isLeastOfLimits ? "" : "it is not a counted loop that tests first";
@@ -33,10 +35,12 @@ std::string obstacleInShape(const Loop &loop, FunctionFacts &facts) {
 const Access *carriedValue(const Loop &loop, FunctionFacts &facts) {
   for (const Access &write : facts.effects.accessesIn(loop.repeated)) {
     const VarDecl *variable = write.origin.variable();
-    if (!write.writes || !write.origin.isLocal() || variable == facts.tripsOf(loop).counter->variable)
+    if (!write.writes || !write.origin.isLocal() ||
+        variable == facts.tripsOf(loop).counter->variable)
       continue;
     const DeclStmt *declaration = facts.tree.declarationOf(*variable);
-    if ((declaration && facts.tree.contains(*loop.body, *declaration)) || !write.lvalue || !variableOf(*write.lvalue))
+    if ((declaration && facts.tree.contains(*loop.body, *declaration)) || !write.lvalue ||
+        !variableOf(*write.lvalue))
       continue;
     for (const Access *read : facts.effects.accessesTo(write.origin, loop.repeated))
       if (read->reads && facts.definitions.versionSeenBy(*read).since == Position{loop.header, 0})
@@ -58,7 +62,8 @@ public:
     result.width = greatestCommonDivisor(facts.tripsOf(loop).divisor, MostLanes);
     SmallVector<const Access *> accesses;
     for (const Access &access : facts.effects.accessesIn(loop.repeated))
-      if (isMemoryAccess(access, facts) || (access.lvalue && !variableOf(*access.lvalue)) || !access.isExact())
+      if (isMemoryAccess(access, facts) || (access.lvalue && !variableOf(*access.lvalue)) ||
+          !access.isExact())
         accesses.push_back(&access);
     if (accesses.size() > MostAccesses)
       return refuse("it has too many accesses to compare", {});
@@ -104,23 +109,28 @@ private:
   }
 
   bool addDependence(const Access &first, const Access &second) {
-    const DeclStmt *declaration = first.origin.isLocal() ? facts.tree.declarationOf(*first.origin.decl) : nullptr;
+    const DeclStmt *declaration =
+        first.origin.isLocal() ? facts.tree.declarationOf(*first.origin.decl) : nullptr;
     if (declaration && facts.tree.contains(*loop.body, *declaration))
       return true;
     Dependence dependence = dependenceOf(first, second, loop, facts);
     if (dependence.kind == Dependence::Kind::IfOverlapping)
-      result.hazards.push_back({&first, &second, dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
+      result.hazards.push_back(
+          {&first, &second, dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
     else if (dependence.kind == Dependence::Kind::Unknown)
       refuse("{0} and {1} may touch the same element in different iterations", {&first, &second});
     if (dependence.kind != Dependence::Kind::Known)
       return result.whyNot.empty();
     Interval distances = dependence.distances;
     // The same bytes in the same iteration are one stream.
-    if (distances.lowest == 0 && distances.highest == 0 && overlapOf(first, second, facts) == Overlap::Always)
+    if (distances.lowest == 0 && distances.highest == 0 &&
+        overlapOf(first, second, facts) == Overlap::Always)
       return true;
     Integer shortest = std::max({distances.lowest, -distances.highest, Integer(1)});
     if (shortest == 1)
-      refuse(&first == &second ? "{0} is written on every iteration" : "{0} and {1} touch the same element in neighbouring iterations", {&first, &second});
+      refuse(&first == &second ? "{0} is written on every iteration"
+                               : "{0} and {1} touch the same element in neighbouring iterations",
+             {&first, &second});
     while (result.width > shortest)
       result.width /= 2;
     return result.whyNot.empty();
@@ -133,6 +143,8 @@ private:
 
 } // namespace
 
-Vectorization vectorizationOf(const Loop &loop, FunctionFacts &facts) { return Vectorizer(loop, facts).judge(); }
+Vectorization vectorizationOf(const Loop &loop, FunctionFacts &facts) {
+  return Vectorizer(loop, facts).judge();
+}
 
 } // namespace clang::gputidy

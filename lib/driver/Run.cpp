@@ -40,8 +40,10 @@ std::string fix(Project &project, Outcome &outcome, const RunOptions &options,
   for (const std::string &problem : fixed.problems)
     llvm::errs() << "gpu-tidy: " << printable(problem) << '\n';
   for (const auto &[place, assumptions] : fixed.assumptions)
-    llvm::errs() << printable(outcome.nameOf(place.first) + ": note: the fixes in '" + place.second +
-                              "' assume that " + llvm::join(assumptions, ", and that ")) << '\n';
+    llvm::errs() << printable(outcome.nameOf(place.first) + ": note: the fixes in '" +
+                              place.second + "' assume that " +
+                              llvm::join(assumptions, ", and that "))
+                 << '\n';
   size_t fixes = 0;
   size_t files = 0;
   for (const auto &[file, text] : fixed.texts) {

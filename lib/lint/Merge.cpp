@@ -121,7 +121,8 @@ Merged merge(ArrayRef<const FunctionReport *> functions) {
 std::vector<const Report *> compatibleFixes(ArrayRef<const Report *> fixable) {
   std::vector<const Report *> candidates = fixable;
   llvm::stable_sort(candidates, [](const Report *a, const Report *b) {
-    return std::pair(findCheck(a->check), b->fix->urgency) < std::pair(findCheck(b->check), a->fix->urgency);
+    return std::pair(findCheck(a->check), b->fix->urgency) <
+           std::pair(findCheck(b->check), a->fix->urgency);
   });
   std::vector<const Report *> chosen;
   std::map<llvm::StringRef, std::vector<const Report *>> byFile;

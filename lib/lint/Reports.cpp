@@ -42,16 +42,19 @@ void transfer(Archive &archive, Report &it) {
 }
 
 void transfer(Archive &archive, AccessReport &it) {
-  archive(it.text, it.line, it.kind, it.invariantIndices, it.varyingDimension, it.stride, it.whyNoStride);
+  archive(it.text, it.line, it.kind, it.invariantIndices, it.varyingDimension, it.stride,
+          it.whyNoStride);
 }
 
 void transfer(Archive &archive, LoopReport &it) {
-  archive(it.line, it.column, it.depth, it.keyword, it.counter, it.step, it.constant, it.bound, it.symbolic, it.divisor,
-          it.assumesNoWrap, it.whyNotConstant, it.accesses, it.vectorWidth, it.whyNotVectorizable, it.shiftGroups, it.pragmas);
+  archive(it.line, it.column, it.depth, it.keyword, it.counter, it.step, it.constant, it.bound,
+          it.symbolic, it.divisor, it.assumesNoWrap, it.whyNotConstant, it.accesses, it.vectorWidth,
+          it.whyNotVectorizable, it.shiftGroups, it.pragmas);
 }
 
 void transfer(Archive &archive, FunctionReport &it) {
-  archive(it.place, it.name, it.instance, it.isKernel, it.isPattern, it.whySkipped, it.reports, it.loops);
+  archive(it.place, it.name, it.instance, it.isKernel, it.isPattern, it.whySkipped, it.reports,
+          it.loops);
 }
 
 void transfer(Archive &archive, ParsedFile &it) { archive(it.path, it.hash); }

@@ -5,7 +5,9 @@ namespace clang::gputidy {
 
 using llvm::json::Value;
 
-static Value textOrNull(const std::string &text) { return text.empty() ? Value(nullptr) : jsonText(text); }
+static Value textOrNull(const std::string &text) {
+  return text.empty() ? Value(nullptr) : jsonText(text);
+}
 
 static Value numberOrNull(llvm::StringRef digits) {
   std::uint64_t number = 0;
@@ -20,7 +22,8 @@ static void printAccess(const AccessReport &access, llvm::json::OStream &json) {
     for (char isInvariant : access.invariantIndices)
       json.value(isInvariant != 0);
   });
-  json.attribute("varying_dimension", access.varyingDimension < 0 ? Value(nullptr) : access.varyingDimension);
+  json.attribute("varying_dimension",
+                 access.varyingDimension < 0 ? Value(nullptr) : access.varyingDimension);
   json.attribute("stride", textOrNull(access.stride));
   json.attribute("why_no_stride", textOrNull(access.whyNoStride));
 }

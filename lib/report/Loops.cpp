@@ -25,13 +25,15 @@ std::string tripsOf(const LoopReport &loop) {
 std::string vectorOf(const LoopReport &loop) {
   if (loop.vectorWidth == 0)
     return "no: " + loop.whyNotVectorizable;
-  return loop.vectorWidth > 1 ? "yes, by " + std::to_string(loop.vectorWidth) : "only with a remainder loop: the count has no known even divisor";
+  return loop.vectorWidth > 1 ? "yes, by " + std::to_string(loop.vectorWidth)
+                              : "only with a remainder loop: the count has no known even divisor";
 }
 
 std::string groupsOf(const LoopReport &loop) {
   std::string text;
   for (const std::vector<unsigned> &group : loop.shiftGroups)
-    text += llvm::formatv("{0}[{1}]", text.empty() ? "lines " : " ", llvm::make_range(group.begin(), group.end()));
+    text += llvm::formatv("{0}[{1}]", text.empty() ? "lines " : " ",
+                          llvm::make_range(group.begin(), group.end()));
   return text.empty() ? "none" : text;
 }
 
@@ -47,7 +49,8 @@ void printAccesses(const LoopReport &loop, StringRef margin, llvm::raw_ostream &
     for (char isInvariant : access.invariantIndices)
       indices += isInvariant ? "[same]" : "[varies]";
     std::string stride = access.stride == "0" ? "does not move" : "stride " + access.stride;
-    out << margin << llvm::left_justify(access.kind, 14) << llvm::left_justify(printable(access.text), widest + 2)
+    out << margin << llvm::left_justify(access.kind, 14)
+        << llvm::left_justify(printable(access.text), widest + 2)
         << llvm::left_justify(indices, (8 * mostIndices) + 2)
         << printable(access.stride.empty() ? "no stride: " + access.whyNoStride : stride) << '\n';
   }
@@ -58,10 +61,14 @@ void printLoop(const LoopReport &loop, llvm::raw_ostream &out) {
   for (unsigned level = 0; level < loop.depth; ++level)
     margin += "│ ";
   out << margin << "┌ ";
-  out.changeColor(llvm::raw_ostream::Colors::SAVEDCOLOR, true) << loop.keyword << (loop.counter.empty() ? "" : " ") << printable(loop.counter);
-  out.resetColor() << ", line " << loop.line << (loop.step.empty() ? "" : ", step ") << printable(loop.step) << '\n';
+  out.changeColor(llvm::raw_ostream::Colors::SAVEDCOLOR, true)
+      << loop.keyword << (loop.counter.empty() ? "" : " ") << printable(loop.counter);
+  out.resetColor() << ", line " << loop.line << (loop.step.empty() ? "" : ", step ")
+                   << printable(loop.step) << '\n';
   margin += "│ ";
-  auto row = [&](StringRef label, const std::string &text) { out << margin << llvm::left_justify(label, 14) << printable(text) << '\n'; };
+  auto row = [&](StringRef label, const std::string &text) {
+    out << margin << llvm::left_justify(label, 14) << printable(text) << '\n';
+  };
   row("trip count", tripsOf(loop));
   printAccesses(loop, margin, out);
   row("vectorizable", vectorOf(loop));
@@ -76,7 +83,8 @@ void printLoops(const Outcome &outcome, llvm::raw_ostream &out) {
   for (const FunctionReport &function : outcome.explained) {
     out.changeColor(llvm::raw_ostream::Colors::SAVEDCOLOR, true)
         << printable(outcome.nameOf(function.place.file)) << ':' << function.place.line << ": "
-        << (function.isKernel ? "kernel '" : "function '") << printable(function.instance.empty() ? function.name : function.instance) << "'";
+        << (function.isKernel ? "kernel '" : "function '")
+        << printable(function.instance.empty() ? function.name : function.instance) << "'";
     out.resetColor() << '\n';
     for (const LoopReport &loop : function.loops)
       printLoop(loop, out);

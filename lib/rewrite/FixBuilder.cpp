@@ -76,11 +76,14 @@ std::string FixBuilder::linesOf(Span span, ArrayRef<Edit> changes) {
   size_t shared = StringRef::npos;
   for (StringRef &line : lines) {
     line = line.rtrim();
-    if (!line.empty() && !line.ltrim().starts_with("#") && !(startsMidLine && &line == lines.begin()))
+    if (!line.empty() && !line.ltrim().starts_with("#") &&
+        !(startsMidLine && &line == lines.begin()))
       shared = std::min(shared, line.size() - line.ltrim().size());
   }
   for (StringRef &line : lines)
-    line = startsMidLine && &line == lines.begin() ? line.ltrim() : line.drop_front(std::min(shared, line.size() - line.ltrim().size()));
+    line = startsMidLine && &line == lines.begin()
+               ? line.ltrim()
+               : line.drop_front(std::min(shared, line.size() - line.ltrim().size()));
   return StringRef(llvm::join(lines, "\n")).trim('\n').str();
 }
 
@@ -108,7 +111,8 @@ void FixBuilder::remove(const Stmt &statement, const Stmt &parent) {
   else if (source.startsLine(span.begin) && rest.trim().empty())
     replace({source.lineStart(span.begin), source.nextLineStart(span.end)}, "");
   else if (rest.trim().empty())
-    replace({static_cast<unsigned>(source.text({0, span.begin}).rtrim(" \t").size()), span.end}, "");
+    replace({static_cast<unsigned>(source.text({0, span.begin}).rtrim(" \t").size()), span.end},
+            "");
   else
     replace({span.begin, span.end + static_cast<unsigned>(rest.size() - rest.ltrim().size())}, "");
 }

@@ -16,7 +16,8 @@ TEST_CASE("the option --fix applies safe fixes only, and --fix-notes the assumed
   CHECK_THAT(box.tidy({"--fix", "a.hip"}).err,
              Contains("Applied 1 fix in 1 file; --fix-notes would add 1"));
   CHECK_THAT(box.read("a.hip"), Contains("sqrt_x") && Contains(AssumedFinding));
-  CHECK_THAT(box.tidy({"--fix-notes", "--quiet", "a.hip"}).err, Contains("the fixes in 'assumed' assume that 'in' and 'out' never overlap"));
+  CHECK_THAT(box.tidy({"--fix-notes", "--quiet", "a.hip"}).err,
+             Contains("the fixes in 'assumed' assume that 'in' and 'out' never overlap"));
   CHECK_THAT(box.read("a.hip"), Contains("const float in_0 = n > 0 ? in[0] : 0.0f;"));
 }
 

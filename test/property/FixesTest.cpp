@@ -29,10 +29,14 @@ unsigned checkFile(const std::string &source, const Words &arguments, Pointers p
   std::string verdicts = "\n" + differences(source, result, pointers);
   unsigned changed = 0;
   for (auto [before, after] : llvm::zip_equal(kernelsOf(source), kernelsOf(result))) {
-    StringRef verdict = StringRef(verdicts).split(("\n" + before.split('(').first + " ").str()).second.split('\n').first;
+    StringRef verdict = StringRef(verdicts)
+                            .split(("\n" + before.split('(').first + " ").str())
+                            .second.split('\n')
+                            .first;
     changed += before != after && verdict.empty();
     if (!verdict.empty() && verdict != "never survives")
-      FAIL_CHECK(llvm::join(arguments, " ") << ": " << verdict.str() << "\n" << before.str() << after.str());
+      FAIL_CHECK(llvm::join(arguments, " ") << ": " << verdict.str() << "\n"
+                                            << before.str() << after.str());
   }
   return changed;
 }
@@ -56,6 +60,7 @@ TEST_CASE("fixes of random kernels change no result") {
     changedSafely += checkFile(source, {sdk, checks, "--fix"}, Pointers::Any);
     changed += checkFile(source, {sdk, checks, "--fix-notes"}, Pointers::ApartAndAligned);
   }
-  WARN("of " << files * KernelsPerFile << " kernels, --fix changed " << changedSafely << " and --fix-notes " << changed);
+  WARN("of " << files * KernelsPerFile << " kernels, --fix changed " << changedSafely
+             << " and --fix-notes " << changed);
   CHECK(2 * changedSafely >= files * KernelsPerFile);
 }

@@ -10,10 +10,11 @@ std::string runOnCpu(const std::string &program, bool fuses) {
   Sandbox box;
   box.write("program.cpp", program);
   // Contraction within an expression makes a parted multiply and add show as other bits.
-  Result built = box.run(
-      {GPU_TIDY_LLVM_ROOT "/bin/clang++", "-std=c++20", "-w", "-march=native", fuses ? "-ffp-contract=on" : "-ffp-contract=off",
-       "-fno-strict-aliasing", "-fsanitize=alignment,null,integer-divide-by-zero,array-bounds",
-       "-fsanitize-trap=all", "-I" SOURCE_FOLDER "/test/cpu", "program.cpp", "-o", "program"});
+  Result built = box.run({GPU_TIDY_LLVM_ROOT "/bin/clang++", "-std=c++20", "-w", "-march=native",
+                          fuses ? "-ffp-contract=on" : "-ffp-contract=off", "-fno-strict-aliasing",
+                          "-fsanitize=alignment,null,integer-divide-by-zero,array-bounds",
+                          "-fsanitize-trap=all", "-I" SOURCE_FOLDER "/test/cpu", "program.cpp",
+                          "-o", "program"});
   INFO(built.err);
   REQUIRE(built.status == 0);
   Result ran = box.run({"./program"});
@@ -32,7 +33,9 @@ std::string differences(const std::string &original, const std::string &rewritte
                         pointers == Pointers::Any && parts[2].empty(), pointers == Pointers::Any);
   REQUIRE_FALSE(calls.empty());
   return runOnCpu("#include <Compare.h>\nnamespace before {\n" + original +
-                  "\n}\nnamespace after {\n" + rewritten + "\n}\nint main() {\n" + calls + "}\n", pointers == Pointers::Any);
+                      "\n}\nnamespace after {\n" + rewritten + "\n}\nint main() {\n" + calls +
+                      "}\n",
+                  pointers == Pointers::Any);
 }
 
 std::string fixed(const std::string &source, const Words &arguments) {

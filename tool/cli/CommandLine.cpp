@@ -168,7 +168,8 @@ Error readRunOptions(const Given &given, RunOptions &options) {
     options.fixing = Fixing::Safe;
   options.explainsLoops = given.isOn("explain-loops");
   if (options.explainsLoops && options.fixing != Fixing::None)
-    return createStringError("--explain-loops describes the code as it is; run it apart from --fix and --diff");
+    return createStringError(
+        "--explain-loops describes the code as it is; run it apart from --fix and --diff");
   options.isQuiet = given.isOn("quiet");
   options.exportFixes = given.value("export-fixes").value_or("");
   options.sdk = given.value("sdk") == "none" ? SdkChoice::None : SdkChoice::Auto;

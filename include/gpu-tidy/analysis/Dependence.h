@@ -23,7 +23,8 @@ struct Dependence {
 };
 
 /// Two reads never depend on each other.
-Dependence dependenceOf(const Access &first, const Access &second, const Loop &loop, FunctionFacts &facts);
+Dependence dependenceOf(const Access &first, const Access &second, const Loop &loop,
+                        FunctionFacts &facts);
 
 /// Within one iteration, or in code outside loops.
 Dependence dependenceOf(const Access &first, const Access &second, FunctionFacts &facts);

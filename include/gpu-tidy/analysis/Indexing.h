@@ -28,7 +28,8 @@ Polynomial offsetInObject(const Polynomial &address, FunctionFacts &facts);
 /// Each largest part that a loop does not change is one symbol, and so is the loop's counter.
 class SpelledForms {
 public:
-  SpelledForms(const Loop &loop, const VarDecl &counter, Invariance &invariance, FunctionFacts &facts)
+  SpelledForms(const Loop &loop, const VarDecl &counter, Invariance &invariance,
+               FunctionFacts &facts)
       : loop(loop), counter(counter), invariance(invariance), facts(facts) {}
 
   static constexpr SymbolId Counter = 0;

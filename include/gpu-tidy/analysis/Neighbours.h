@@ -35,6 +35,7 @@ enum class Alignment : std::uint8_t {
 };
 
 /// Whether `address`, within `origin`, is a multiple of `bytes`.
-Alignment alignmentOf(const Polynomial &address, Origin origin, Integer bytes, FunctionFacts &facts);
+Alignment alignmentOf(const Polynomial &address, Origin origin, Integer bytes,
+                      FunctionFacts &facts);
 
 } // namespace clang::gputidy
