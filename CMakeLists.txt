@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(gpu-tidy VERSION 0.1.0 LANGUAGES CXX)
 
 option(GPU_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(GPU_TIDY_CLANGD "Build gpu-clangd" ON)
 option(GPU_TIDY_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -44,10 +45,29 @@ embed_files(gpu-tidy-core CheckPages docs/checks "*.md")
 # From paths to ASTs, and from findings to output and fixed files.
 add_part(gpu-tidy-driver lib/frontend lib/report lib/driver)
 embed_files(gpu-tidy-driver BuiltinHeaders lib/frontend/builtin "*h*")
-target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core llvm22-static)
+target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core)
 
 add_executable(gpu-tidy tool/cli/Main.cpp tool/cli/CommandLine.cpp)
-target_link_libraries(gpu-tidy PRIVATE gpu-tidy-driver)
+target_link_libraries(gpu-tidy PRIVATE gpu-tidy-driver llvm22-static)
+set(programs gpu-tidy)
+
+# The checks as clang-tidy checks. It registers itself, so it cannot be left to an archive.
+add_library(gpu-tidy-module OBJECT lib/tidy/Module.cpp lib/tidy/ErrorTap.cpp)
+target_link_libraries(gpu-tidy-module PUBLIC gpu-tidy-core)
+
+# clang-tidy supplies Clang and LLVM when it loads the plug-in.
+add_library(gpu-tidy-plugin MODULE tool/plugin/Plugin.cpp)
+target_link_libraries(gpu-tidy-plugin PRIVATE gpu-tidy-module)
+
+if(GPU_TIDY_CLANGD)
+  include(cmake/Clangd.cmake)
+  add_executable(gpu-clangd tool/clangd/Main.cpp tool/clangd/Editor.cpp tool/clangd/Wraps.cpp)
+  target_link_libraries(gpu-clangd PRIVATE gpu-tidy-module gpu-tidy-driver)
+  link_clangd(gpu-clangd)
+  list(APPEND programs gpu-clangd)
+endif()
+
+include(cmake/Install.cmake)
 
 if(GPU_TIDY_TESTS)
   enable_testing()

@@ -3,7 +3,7 @@ find_package(Catch2 2 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp cli/*.cpp property/*.cpp)
 add_executable(gpu-tidy-tests ${sources})
 target_include_directories(gpu-tidy-tests PRIVATE .)
-target_link_libraries(gpu-tidy-tests PRIVATE gpu-tidy-driver Catch2::Catch2)
+target_link_libraries(gpu-tidy-tests PRIVATE gpu-tidy-driver llvm22-static Catch2::Catch2)
 target_compile_definitions(gpu-tidy-tests PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 # The tests spend their time in other programs, so optimizing them would only slow the build.
@@ -23,3 +23,14 @@ foreach(script IN LISTS scripts)
   set_tests_properties("${name}" PROPERTIES TIMEOUT 900
     ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
 endforeach()
+
+if(GPU_TIDY_CLANGD)
+  file(GLOB editor_sources CONFIGURE_DEPENDS editor/*.cpp)
+  target_sources(gpu-tidy-tests PRIVATE ${editor_sources})
+  add_dependencies(gpu-tidy-tests gpu-clangd)
+
+  add_executable(gpu-tidy-editor-latency ../bench/EditorLatency.cpp editor/LanguageClient.cpp)
+  target_include_directories(gpu-tidy-editor-latency PRIVATE .)
+  target_compile_definitions(gpu-tidy-editor-latency PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+  target_link_libraries(gpu-tidy-editor-latency PRIVATE llvm22 llvm22-static)
+endif()

@@ -27,8 +27,8 @@ std::string identityOf(const Report &report) {
 
 class Fixer {
 public:
-  Fixer(Project &project, Outcome &shown, const RunOptions &options)
-      : project(project), shown(shown), options(options) {}
+  Fixer(Project &project, Outcome &shown, const Accepted &accepted, const RunOptions &options)
+      : project(project), shown(shown), accepted(accepted), options(options) {}
 
   FixedFiles run() {
     for (unsigned round = 0; round < MostRounds; ++round) {
@@ -65,14 +65,21 @@ private:
     return place.line;
   }
 
+  bool isWanted(const Report &report) {
+    if (options.lineFilter.passesAll() && accepted.empty())
+      return true;
+    unsigned line = originalLine(report.place);
+    return options.lineFilter.passes(report.place.file, line) &&
+           !accepted.contains({report.place.file, line, report.check});
+  }
+
   FixesByFile choose(ArrayRef<Report> reports) {
     loadTexts(project, reports, shown);
     std::vector<const Report *> fixable;
     for (const Report &report : reports)
       if (report.fix && (report.fix->isSafe() || options.fixing == Fixing::Assumed) &&
           !shown.textOf(report.fixFile).empty() && !rejected.contains(identityOf(report)) &&
-          (options.lineFilter.passesAll() ||
-           options.lineFilter.passes(report.place.file, originalLine(report.place))))
+          isWanted(report))
         fixable.push_back(&report);
     FixesByFile chosen;
     for (const Report *report : compatibleFixes(fixable))
@@ -151,6 +158,7 @@ private:
 
   Project &project;
   Outcome &shown;
+  const Accepted &accepted;
   const RunOptions &options;
   FixedFiles result;
   std::set<std::string> rejected;
@@ -160,12 +168,15 @@ private:
 
 } // namespace
 
-FixedFiles applyFixes(Project &project, Outcome &shown, const RunOptions &options) {
-  return Fixer(project, shown, options).run();
+FixedFiles applyFixes(Project &project, Outcome &shown, const Accepted &accepted,
+                      const RunOptions &options) {
+  return Fixer(project, shown, accepted, options).run();
 }
 
 void loadTexts(const Project &project, ArrayRef<Report> reports, Outcome &outcome) {
   std::set<std::string> wanted;
+  for (const FunctionReport &function : outcome.skipped)
+    wanted.insert(function.place.file);
   for (const Report &report : reports) {
     wanted.insert({report.place.file, report.fixFile});
     for (const PlacedNote &note : report.notes)

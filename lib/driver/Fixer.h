@@ -14,9 +14,13 @@ struct FixedFiles {
   std::vector<std::string> problems;
 };
 
+/// The file, line and check of each finding that the baseline hides.
+using Accepted = std::set<std::tuple<std::string, unsigned, std::string>>;
+
 /// Fixes in memory, in rounds: apply the fixes that fit together, parse again, and repeat until
 /// none is left. A round that adds a compile error is undone. `shown` holds the original texts.
-FixedFiles applyFixes(Project &project, Outcome &shown, const RunOptions &options);
+FixedFiles applyFixes(Project &project, Outcome &shown, const Accepted &accepted,
+                      const RunOptions &options);
 
 /// Reads the files that findings point into, and reports those that changed since their parse.
 void loadTexts(const Project &project, llvm::ArrayRef<Report> reports, Outcome &outcome);

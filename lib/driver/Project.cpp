@@ -82,6 +82,8 @@ void Project::addFile(const std::string &given, bool isNamed) {
   if (llvm::Error error = checkIsText(file))
     return fail(std::move(error));
   names[key] = isNamed ? given : llvm::sys::path::remove_leading_dotslash(given).str();
+  scanned.insert(key);
+  scanned.insert(input->scan.included.begin(), input->scan.included.end());
   bool isGpuFile = StringRef(file).ends_with(".hip") || StringRef(file).ends_with(".cu");
   if (input->scan.all.deviceCode || (isNamed && isGpuFile))
     inputs.emplace(key, std::move(*input));

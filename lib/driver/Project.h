@@ -20,6 +20,9 @@ public:
   /// Merges the units' latest reports, and keeps what the configuration asks to see.
   Outcome outcome();
 
+  /// Each file that was named or found, and each project header that it may include.
+  const std::set<std::string> &scannedFiles() const { return scanned; }
+
   std::deque<Unit> units;
 
 private:
@@ -43,6 +46,7 @@ private:
   /// By canonical path.
   std::map<std::string, Input> inputs;
   std::map<std::string, std::string> names;
+  std::set<std::string> scanned;
   std::vector<std::string> errors;
 };
 

@@ -1,7 +1,9 @@
 #include "gpu-tidy/driver/Run.h"
 
 #include "Fixer.h"
+#include "Stamp.h"
 #include "gpu-tidy/driver/Saving.h"
+#include "gpu-tidy/report/Baseline.h"
 #include "gpu-tidy/report/Diff.h"
 #include "gpu-tidy/report/Formats.h"
 #include "gpu-tidy/support/Files.h"
@@ -34,9 +36,9 @@ llvm::Error deliver(const std::string &file, llvm::StringRef fixed, const Outcom
 }
 
 /// Returns the summary's line about it.
-std::string fix(Project &project, Outcome &outcome, const RunOptions &options,
-                ConfigSource &configs) {
-  FixedFiles fixed = applyFixes(project, outcome, options);
+std::string fix(Project &project, Outcome &outcome, const Accepted &accepted,
+                const RunOptions &options, ConfigSource &configs) {
+  FixedFiles fixed = applyFixes(project, outcome, accepted, options);
   for (const std::string &problem : fixed.problems)
     llvm::errs() << "gpu-tidy: " << printable(problem) << '\n';
   for (const auto &[place, assumptions] : fixed.assumptions)
@@ -74,44 +76,97 @@ void printMissingIncludes(const Project &project) {
                << (missing.size() > MostMissingIncludesNamed ? ", ...\n" : "\n");
 }
 
+llvm::Expected<std::optional<Baseline>> loadBaseline(const RunOptions &options) {
+  if (options.baseline.empty() || !options.writeBaseline.empty())
+    return std::nullopt;
+  auto text = readFile(options.baseline);
+  if (!text)
+    return text.takeError();
+  return Baseline::parse(*text, options.baseline);
+}
+
+Accepted hideAccepted(Baseline &baseline, Outcome &outcome) {
+  Accepted accepted;
+  llvm::erase_if(outcome.reports, [&](const Report &it) {
+    bool isOld = baseline.take(it, outcome);
+    if (isOld)
+      accepted.emplace(it.place.file, it.place.line, it.check);
+    return isOld;
+  });
+  for (const Report &report : outcome.reports)
+    accepted.erase({report.place.file, report.place.line, report.check});
+  return accepted;
+}
+
+void printFindings(const Outcome &outcome, const RunOptions &options) {
+  switch (options.format) {
+  case Format::Json:
+    return printJson(outcome, llvm::outs());
+  case Format::Sarif:
+    return printSarif(outcome, llvm::outs());
+  case Format::GitHub:
+    return printGitHub(outcome, llvm::outs());
+  case Format::Text:
+    if (options.explainsLoops)
+      printLoops(outcome, llvm::outs());
+    else if (!options.printsDiff && options.writeBaseline.empty())
+      printText(outcome, llvm::outs());
+  }
+}
+
 } // namespace
 
-ExitStatus run(const RunOptions &options, ConfigSource &configs, CommandSource &commands) {
+llvm::Expected<ExitStatus> run(const RunOptions &options, ConfigSource &configs,
+                               CommandSource &commands) {
+  auto baseline = loadBaseline(options);
+  if (!baseline)
+    return baseline.takeError();
   Project project(options, configs, commands);
   project.lintAll();
   Outcome outcome = project.outcome();
   loadTexts(project, outcome.reports, outcome);
+
+  std::string summary;
+  size_t found = outcome.reports.size();
+  Accepted accepted = *baseline ? hideAccepted(**baseline, outcome) : Accepted();
+  if (found > outcome.reports.size())
+    summary = "The baseline hides " + counted(found - outcome.reports.size(), "finding") + ".\n";
   llvm::erase_if(outcome.reports, [&](const Report &it) {
     return !options.lineFilter.passes(it.place.file, it.place.line);
   });
 
+  if (!options.writeBaseline.empty()) {
+    llvm::Error error = replaceFile(canonicalPath(options.writeBaseline),
+                                    Baseline::write(outcome, options.writeBaseline));
+    summary = error ? ""
+                    : "Wrote " + counted(outcome.reports.size(), "finding") + " to " +
+                          printable(options.writeBaseline) + ".\n";
+    record(std::move(error), outcome);
+  }
   if (!options.exportFixes.empty())
     record(replaceFile(canonicalPath(options.exportFixes),
                        exportedFixes(outcome, options.fixing == Fixing::Assumed)),
            outcome);
-  std::string fixSummary =
-      options.fixing == Fixing::None ? "" : fix(project, outcome, options, configs);
-  if (options.format == Format::Json)
-    printJson(outcome, llvm::outs());
-  else if (options.explainsLoops)
-    printLoops(outcome, llvm::outs());
-  else if (!options.printsDiff)
-    printText(outcome, llvm::outs());
-  llvm::outs().flush();
+  if (options.fixing != Fixing::None)
+    summary += fix(project, outcome, accepted, options, configs);
+  bool hasErrors = options.writeBaseline.empty() &&
+                   llvm::any_of(outcome.reports, [](const Report &it) { return it.isError; });
+  if (!options.stamp.empty() && !hasErrors && outcome.errors.empty())
+    record(writeStamp(options.stamp, project, options), outcome);
 
+  printFindings(outcome, options);
+  llvm::outs().flush();
   printSkipped(outcome, llvm::errs());
   for (const std::string &error : outcome.errors)
     printError(error, llvm::errs());
   if (!options.isQuiet) {
     printMissingIncludes(project);
     printSummary(outcome, options.fixing == Fixing::None, llvm::errs());
-    llvm::errs() << fixSummary;
+    llvm::errs() << summary;
   }
   if (!outcome.errors.empty())
     return Failed;
-  return llvm::any_of(outcome.reports, [](const Report &it) { return it.isError; })
-             ? WarningsAsErrors
-             : Completed;
+  return hasErrors ? WarningsAsErrors : Completed;
 }
 
 } // namespace clang::gputidy

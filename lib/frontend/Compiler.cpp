@@ -1,5 +1,6 @@
 #include "Compiler.h"
 
+#include "gpu-tidy/frontend/Parser.h"
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Files.h"
 

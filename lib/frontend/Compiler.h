@@ -13,7 +13,4 @@ llvm::Expected<std::unique_ptr<CompilerInstance>> createCompiler(const Command &
                                                                  ArrayRef<std::string> arguments,
                                                                  StringRef file, ParseLog &log);
 
-/// The body belongs to host code in a system header, which no check ever looks at.
-bool isNeedlessBody(const Decl &decl);
-
 } // namespace clang::gputidy

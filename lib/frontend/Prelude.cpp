@@ -1,6 +1,7 @@
 #include "Prelude.h"
 
 #include "Compiler.h"
+#include "gpu-tidy/frontend/Parser.h"
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Cache.h"
 #include "gpu-tidy/support/Files.h"

@@ -16,8 +16,6 @@ constexpr BuiltinHeader Headers[] = {
 #include "BuiltinHeaders.inc"
 };
 
-std::string resourceFolder() { return GPU_TIDY_LLVM_ROOT "/lib/clang/22"; }
-
 /// Debian puts its SDKs among the system's headers, where any parse would find them.
 class WithoutSystemSdk : public llvm::vfs::ProxyFileSystem {
 public:
@@ -74,6 +72,8 @@ void addCudaArguments(StringRef sdk, std::vector<std::string> &arguments) {
 }
 
 } // namespace
+
+std::string resourceFolder() { return GPU_TIDY_LLVM_ROOT "/lib/clang/22"; }
 
 std::string clangPath() { return GPU_TIDY_LLVM_ROOT "/bin/clang++"; }
 

@@ -118,12 +118,7 @@ Merged merge(ArrayRef<const FunctionReport *> functions) {
   return merged;
 }
 
-std::vector<const Report *> compatibleFixes(ArrayRef<const Report *> fixable) {
-  std::vector<const Report *> candidates = fixable;
-  llvm::stable_sort(candidates, [](const Report *a, const Report *b) {
-    return std::pair(findCheck(a->check), b->fix->urgency) <
-           std::pair(findCheck(b->check), a->fix->urgency);
-  });
+static std::vector<const Report *> withoutConflicts(ArrayRef<const Report *> candidates) {
   std::vector<const Report *> chosen;
   std::map<llvm::StringRef, std::vector<const Report *>> byFile;
   for (const Report *candidate : candidates) {
@@ -140,6 +135,27 @@ std::vector<const Report *> compatibleFixes(ArrayRef<const Report *> fixable) {
     chosen.push_back(candidate);
   }
   return chosen;
+}
+
+std::vector<const Report *> compatibleFixes(ArrayRef<const Report *> fixable) {
+  std::vector<const Report *> candidates = fixable;
+  llvm::stable_sort(candidates, [](const Report *a, const Report *b) {
+    return std::pair(findCheck(a->check), b->fix->urgency) <
+           std::pair(findCheck(b->check), a->fix->urgency);
+  });
+  return withoutConflicts(candidates);
+}
+
+std::vector<const Report *> fixesToHandOut(ArrayRef<Report> reports, bool withAssumed) {
+  std::vector<const Report *> safe;
+  std::vector<const Report *> assumed;
+  for (const Report &report : reports)
+    if (report.fix)
+      (report.fix->isSafe() ? safe : assumed).push_back(&report);
+  std::vector<const Report *> chosen = compatibleFixes(safe);
+  if (withAssumed)
+    llvm::append_range(chosen, assumed);
+  return withoutConflicts(chosen);
 }
 
 } // namespace clang::gputidy

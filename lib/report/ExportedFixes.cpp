@@ -14,11 +14,7 @@ static tooling::DiagnosticMessage messageAt(const Place &place, StringRef text) 
 }
 
 std::string exportedFixes(const Outcome &outcome, bool withAssumed) {
-  std::vector<const Report *> fixable;
-  for (const Report &report : outcome.reports)
-    if (report.fix && (withAssumed || report.fix->isSafe()))
-      fixable.push_back(&report);
-  std::vector<const Report *> chosen = compatibleFixes(fixable);
+  std::vector<const Report *> chosen = fixesToHandOut(outcome.reports, withAssumed);
 
   tooling::TranslationUnitDiagnostics exported;
   for (const Report &report : outcome.reports) {

@@ -20,6 +20,23 @@ llvm::StringRef levelOf(const Report &report) {
   return report.severity == Severity::Warning ? "warning" : "remark";
 }
 
+std::string fixOffer(const Report &report) {
+  return (report.fix->isSafe() ? "--fix will " : "--fix-notes will ") + report.fixDescription();
+}
+
+std::string skipMessage(const FunctionReport &function) {
+  return (function.isKernel ? "skipped kernel '" : "skipped function '") + function.name +
+         "': " + function.whySkipped;
+}
+
+TextPosition positionIn(llvm::StringRef text, unsigned offset) {
+  llvm::StringRef before =
+      withoutByteOrderMark(text.slice(linesAround(text, {offset, offset}).begin, offset));
+  auto startsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return {static_cast<unsigned>(text.take_front(offset).count('\n') + 1),
+          static_cast<unsigned>(llvm::count_if(before, startsCharacter) + 1)};
+}
+
 Span linesAround(llvm::StringRef text, Span span) {
   return {static_cast<unsigned>(text.take_front(span.begin).find_last_of("\r\n") + 1),
           static_cast<unsigned>(std::min(text.find_first_of("\r\n", span.end), text.size()))};

@@ -146,9 +146,7 @@ void printText(const Outcome &outcome, raw_ostream &out) {
         printExcerpt(out, outcome, note.place);
     }
     if (report.fix) {
-      printHeading(out, outcome, report.place, "note",
-                   (report.fix->isSafe() ? "--fix will " : "--fix-notes will ") +
-                       report.fixDescription());
+      printHeading(out, outcome, report.place, "note", fixOffer(report));
       printPreview(out, outcome.textOf(report.fixFile), *report.fix);
     }
   }
@@ -156,9 +154,7 @@ void printText(const Outcome &outcome, raw_ostream &out) {
 
 void printSkipped(const Outcome &outcome, raw_ostream &out) {
   for (const FunctionReport &function : outcome.skipped)
-    printHeading(out, outcome, function.place, "note",
-                 (function.isKernel ? "skipped kernel '" : "skipped function '") + function.name +
-                     "': " + function.whySkipped);
+    printHeading(out, outcome, function.place, "note", skipMessage(function));
 }
 
 void printError(StringRef message, raw_ostream &out) {

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 #include <sys/stat.h>
@@ -28,6 +29,11 @@ FileStamp FileStamp::of(StringRef path) {
     stamp.identity = status.st_ino;
   }
   return stamp;
+}
+
+std::string defaultCacheFolder() {
+  llvm::SmallString<128> usual;
+  return llvm::sys::path::cache_directory(usual) ? absolutePath(joinPath(usual, "gpu-tidy")) : "";
 }
 
 std::string cachePath(StringRef folder, llvm::ArrayRef<std::string> key, StringRef suffix) {

@@ -5,6 +5,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <filesystem>
+
 namespace clang::gputidy {
 
 namespace fs = llvm::sys::fs;
@@ -46,6 +48,10 @@ std::string displayPath(StringRef path) {
   return path.str();
 }
 
+std::string relativePath(StringRef path, StringRef folder) {
+  return std::filesystem::path(path.str()).lexically_relative(folder.str());
+}
+
 std::vector<std::string> foldersAbove(StringRef path) {
   std::vector<std::string> folders;
   while (!(path = llvm::sys::path::parent_path(path)).empty())
@@ -68,6 +74,8 @@ llvm::Error replaceFile(StringRef path, StringRef contents) {
   auto cannotWrite = [&](const std::string &cause) {
     return fileError(path, "cannot write it: " + cause);
   };
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    return cannotWrite("not a regular file");
   auto temporary = fs::TempFile::create(
       joinPath(llvm::sys::path::parent_path(absolutePath(path)), ".gpu-tidy-%%%%%%%%.tmp"));
   if (!temporary)

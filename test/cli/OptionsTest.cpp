@@ -81,7 +81,7 @@ TEST_CASE("bad options give status 2 and say why") {
       {"--checks=gpu-loop-invarient", "did you mean 'gpu-loop-invariant'"},
       {"--checks=-*", "no checks are enabled"},
       {"--explain=invariant", "did you mean 'gpu-loop-invariant'"},
-      {"--format=xml", "expected text|json"},
+      {"--format=xml", "expected text|json|sarif|github"},
       {"--offload-arch=gfx1", "unknown target 'gfx1'"},
       {"--header-filter=(", "not a regular expression"},
       {"--line-filter=7", "expected a list"},

@@ -13,6 +13,7 @@ declare -A may_use=(
   [lint]="support target analysis rewrite checks options"
   [frontend]="support target"
   [report]="support rewrite checks lint"
+  [tidy]="support options lint"
   [driver]="support target frontend options lint report"
 )
 

@@ -1,12 +1,13 @@
 #include "CommandLine.h"
 
+#include "gpu-tidy/support/Cache.h"
 #include "gpu-tidy/support/Files.h"
 
 #include "clang/Basic/LLVM.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 namespace clang::gputidy {
@@ -44,13 +45,15 @@ constexpr OptionSpec Options[] = {
     {"exclude-header-filter", "REGEX", "Do not report in the included headers that match",
      "ExcludeHeaderFilterRegex"},
     {"line-filter", "JSON", R"(Report only on these lines: [{"name":"a.hip","lines":[[1,9]]}])"},
+    {"baseline", "FILE", "Report only the findings that FILE does not hold"},
+    {"write-baseline", "FILE", "Accept all current findings, by writing them to FILE"},
     {"fix", "", "Apply the safe fixes"},
     {"fix-notes", "", "Apply the fixes that state an assumption as well"},
     {"diff", "", "Print the fixes as a patch and write nothing"},
     {"export-fixes", "FILE", "Write the findings as YAML for clang-apply-replacements"},
     {"format-style", "STYLE", "Run clang-format on fixed lines: file, llvm, google, ...",
      "FormatStyle"},
-    {"format", "text|json", "How to print the findings"},
+    {"format", "text|json|sarif|github", "How to print the findings"},
     {"use-color", "", "Use colour; by default only on a terminal", "UseColor"},
     {"quiet", "", "Print no progress and no summary"},
     {"config", "YAML", "Use this configuration instead of .gpu-tidy files"},
@@ -62,6 +65,7 @@ constexpr OptionSpec Options[] = {
     {"explain-loops", "", "Print what is known about each loop"},
     {"j", "N", "Lint N files at once; by default one per core"},
     {"timeout", "SECONDS", "Give up on a file after this long; by default 600, and 0 for never"},
+    {"stamp", "FILE", "On success, write FILE and the Make dependencies FILE.d"},
     {"cache-dir", "DIR", "Where to keep the cache; by default ~/.cache/gpu-tidy"},
     {"no-cache", "", "Neither read nor write the cache"},
     {"version", "", "Print the version"},
@@ -158,7 +162,11 @@ Action actionOf(const Given &given) {
 }
 
 Error readRunOptions(const Given &given, RunOptions &options) {
-  options.format = given.value("format") == "json" ? Format::Json : Format::Text;
+  options.format = llvm::StringSwitch<Format>(given.value("format").value_or(""))
+                       .Case("json", Format::Json)
+                       .Case("sarif", Format::Sarif)
+                       .Case("github", Format::GitHub)
+                       .Default(Format::Text);
   options.printsDiff = given.isOn("diff");
   if (options.printsDiff && options.format != Format::Text)
     return createStringError("--diff and --format both write to standard output; give only one");
@@ -167,16 +175,22 @@ Error readRunOptions(const Given &given, RunOptions &options) {
   else if (given.isOn("fix") || options.printsDiff)
     options.fixing = Fixing::Safe;
   options.explainsLoops = given.isOn("explain-loops");
+  if (options.explainsLoops && options.format > Format::Json)
+    return createStringError("--explain-loops prints text or JSON only");
   if (options.explainsLoops && options.fixing != Fixing::None)
     return createStringError(
         "--explain-loops describes the code as it is; run it apart from --fix and --diff");
   options.isQuiet = given.isOn("quiet");
   options.exportFixes = given.value("export-fixes").value_or("");
   options.sdk = given.value("sdk") == "none" ? SdkChoice::None : SdkChoice::Auto;
-  if (SmallString<128> usual; !given.isOn("no-cache") &&
-                              (given.value("cache-dir") || llvm::sys::path::cache_directory(usual)))
-    options.cacheFolder =
-        absolutePath(given.value("cache-dir").value_or(joinPath(usual, "gpu-tidy")));
+  if (auto folder = given.value("cache-dir"); !given.isOn("no-cache"))
+    options.cacheFolder = folder ? absolutePath(*folder) : defaultCacheFolder();
+  options.baseline = given.value("baseline").value_or("");
+  options.writeBaseline = given.value("write-baseline").value_or("");
+  options.stamp = given.value("stamp").value_or("");
+  if (!options.writeBaseline.empty() && options.fixing != Fixing::None)
+    return createStringError(
+        "--write-baseline records the code as it is; run it apart from --fix and --diff");
 
   options.jobs = 0;
   options.timeLimit = DefaultTimeLimit;

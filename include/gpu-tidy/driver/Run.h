@@ -6,7 +6,7 @@
 
 namespace clang::gputidy {
 
-enum class Format : std::uint8_t { Text, Json };
+enum class Format : std::uint8_t { Text, Json, Sarif, GitHub };
 enum class Fixing : std::uint8_t { None, Safe, Assumed };
 
 struct RunOptions {
@@ -17,6 +17,9 @@ struct RunOptions {
   bool explainsLoops = false;
   bool isQuiet = false;
   std::string exportFixes;
+  std::string baseline;
+  std::string writeBaseline;
+  std::string stamp;
   LineFilter lineFilter;
   SdkChoice sdk = SdkChoice::Auto;
   unsigned jobs = 1;
@@ -28,7 +31,8 @@ struct RunOptions {
 
 enum ExitStatus : std::uint8_t { Completed = 0, WarningsAsErrors = 1, Failed = 2 };
 
-/// Lints, prints and fixes.
-ExitStatus run(const RunOptions &options, ConfigSource &configs, CommandSource &commands);
+/// Lints, prints and fixes. An error means that it could not begin.
+llvm::Expected<ExitStatus> run(const RunOptions &options, ConfigSource &configs,
+                               CommandSource &commands);
 
 } // namespace clang::gputidy

@@ -9,6 +9,7 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 class Preprocessor;
 } // namespace clang
 
@@ -22,6 +23,9 @@ struct ParsedUnit {
   Preprocessor &preprocessor;
   const ParseLog &log;
 };
+
+/// The body belongs to host code in a system header, which no check ever looks at.
+bool isNeedlessBody(const Decl &decl);
 
 /// Parses the device side of a file as far as it can, past errors and missing includes, and hands
 /// it to `use`. The SDK's headers are precompiled into `cacheFolder`, unless that is "".

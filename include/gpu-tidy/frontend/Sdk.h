@@ -32,6 +32,9 @@ llvm::ArrayRef<BuiltinHeader> builtinHeaders();
 /// The disk with the built-in headers added, and without an SDK that the command must not see.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Command &command);
 
+/// Where Clang's own headers are.
+std::string resourceFolder();
+
 /// The Clang that this program was built from. It is never run; it only anchors search paths.
 std::string clangPath();
 

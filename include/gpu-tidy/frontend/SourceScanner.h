@@ -30,6 +30,12 @@ struct Scan {
   std::set<std::string> included;
   /// `-I` options for folders nearby that hold otherwise missing includes.
   std::vector<std::string> guessedSearchPath;
+
+  /// It has device code of its own, or uses a GPU runtime as well. A plain C++ file may well
+  /// include a header that is written for both sides.
+  bool isGpuCode() const {
+    return own.deviceCode || (all.deviceCode && (all.hip || all.cuda)) || own.hip;
+  }
 };
 
 /// Reads sources as text, which is a thousand times quicker than parsing them.

@@ -20,4 +20,8 @@ Merged merge(llvm::ArrayRef<const FunctionReport *> functions);
 /// Fixes that can be applied together as they are. Earlier checks win conflicts.
 std::vector<const Report *> compatibleFixes(llvm::ArrayRef<const Report *> fixable);
 
+/// The fixes to give to a tool that applies them all at once, such as `clang-apply-replacements`.
+/// Safe ones win conflicts, so that they are not held up by one which the user will not apply.
+std::vector<const Report *> fixesToHandOut(llvm::ArrayRef<Report> reports, bool withAssumed);
+
 } // namespace clang::gputidy

@@ -15,6 +15,8 @@ void printError(llvm::StringRef message, llvm::raw_ostream &out);
 void printSummary(const Outcome &outcome, bool offersFixes, llvm::raw_ostream &out);
 
 void printJson(const Outcome &outcome, llvm::raw_ostream &out);
+void printSarif(const Outcome &outcome, llvm::raw_ostream &out);
+void printGitHub(const Outcome &outcome, llvm::raw_ostream &out);
 
 /// For `clang-apply-replacements`, which cannot compose fixes and applies every one that it sees.
 /// So only fixes that fit together are given, and assumed ones only on request.

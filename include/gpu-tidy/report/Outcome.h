@@ -28,6 +28,18 @@ struct Outcome {
 /// "remark", "warning" or "error".
 llvm::StringRef levelOf(const Report &report);
 
+/// Such as "--fix will unroll it".
+std::string fixOffer(const Report &report);
+
+std::string skipMessage(const FunctionReport &function);
+
+/// From 1. The column counts characters, not bytes.
+struct TextPosition {
+  unsigned line;
+  unsigned column;
+};
+TextPosition positionIn(llvm::StringRef text, unsigned offset);
+
 /// The whole lines that hold bytes `span` of the text, without the last line break.
 Span linesAround(llvm::StringRef text, Span span);
 

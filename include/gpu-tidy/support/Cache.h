@@ -26,6 +26,9 @@ inline void transfer(Archive &archive, FileStamp &it) {
   archive(it.path, it.size, it.changed, it.identity);
 }
 
+/// In the XDG cache folder; "" when the user has none.
+std::string defaultCacheFolder();
+
 /// The file in `folder` for an entry with this key. Other builds of the program get other files.
 std::string cachePath(llvm::StringRef folder, llvm::ArrayRef<std::string> key,
                       llvm::StringRef suffix);

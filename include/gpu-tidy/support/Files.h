@@ -20,6 +20,9 @@ std::string canonicalPath(llvm::StringRef path);
 /// Relative to the working directory when the file is below it.
 std::string displayPath(llvm::StringRef path);
 
+/// Both are absolute. Goes up through `..` where it has to.
+std::string relativePath(llvm::StringRef path, llvm::StringRef folder);
+
 /// The folder that holds `path`, its parent, and so on up to the root.
 std::vector<std::string> foldersAbove(llvm::StringRef path);
 

@@ -1,0 +1,16 @@
+- id: gpu-tidy
+  name: gpu-tidy
+  description: Fails on warnings in HIP and CUDA kernels.
+  entry: packaging/pre-commit-hook.sh --quiet --min-severity=warning --warnings-as-errors=*
+  language: script
+  files: \.(hip|cu|cuh|cpp|cc|cxx|h|hh|hpp|hxx)$
+  # One run sees all the files, so a header is reported once. gpu-tidy uses every core itself.
+  require_serial: true
+
+- id: gpu-tidy-fix
+  name: gpu-tidy --fix
+  description: Applies the fixes that change no result.
+  entry: packaging/pre-commit-hook.sh --quiet --fix
+  language: script
+  files: \.(hip|cu|cuh|cpp|cc|cxx|h|hh|hpp|hxx)$
+  require_serial: true

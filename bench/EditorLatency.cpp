@@ -1,0 +1,79 @@
+// Times how long diagnostics take to follow an edit of a 500-line kernel file, in gpu-clangd and in
+// stock clangd. Usage: gpu-tidy-editor-latency STOCK_CLANGD
+#include "editor/LanguageClient.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <chrono>
+#include <fstream>
+
+namespace {
+
+constexpr int Edits = 40;
+
+std::string kernels() {
+  std::string source = "#include <hip/hip_runtime.h>\n";
+  for (int number = 0; number < 25; ++number)
+    source += llvm::formatv(R"(
+__global__ void tiled{0}(float *c, const float *a, const float *b, const float *gain, int n) {{
+  __shared__ float left[16][16], right[16][16];
+  int row = blockIdx.y * 16 + threadIdx.y;
+  int column = blockIdx.x * 16 + threadIdx.x;
+  float sum = 0.0f;
+  for (int tile = 0; tile < n; tile += 16) {{
+    left[threadIdx.y][threadIdx.x] = a[row * n + tile + threadIdx.x];
+    right[threadIdx.y][threadIdx.x] = b[(tile + threadIdx.y) * n + column];
+    __syncthreads();
+    for (int k = 0; k < 16; ++k)
+      sum += left[threadIdx.y][k] * right[k][threadIdx.x];
+    __syncthreads();
+  }
+  if (row >= n || column >= n)
+    return;
+  float norm = sqrtf(fabsf(sum) + 1.0f);
+  c[row * n + column] = gain[row] * sum / norm;
+}
+)",
+                            number);
+  return source;
+}
+
+double medianMilliseconds(const std::string &server, const std::string &file) {
+  testing::LanguageClient client(server, file);
+  std::string source = kernels();
+  size_t diagnostics = client.setText(source).size();
+  std::vector<double> times;
+  for (int edit = 0; edit < Edits; ++edit) {
+    auto start = std::chrono::steady_clock::now();
+    client.setText(source + "int edit" + std::to_string(edit) + ";\n");
+    times.push_back(
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+            .count());
+  }
+  llvm::sort(times);
+  llvm::outs() << llvm::formatv("{0}: {1:F1} ms, {2} diagnostics\n", server, times[Edits / 2],
+                                diagnostics);
+  return times[Edits / 2];
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  llvm::SmallString<128> made;
+  if (argc != 2 || llvm::sys::fs::createUniqueDirectory("gpu-tidy-latency", made)) {
+    llvm::errs() << "Usage: gpu-tidy-editor-latency STOCK_CLANGD\n";
+    return 2;
+  }
+  std::string folder(made);
+  std::ofstream(folder + "/a.hip") << kernels();
+  // What stock clangd needs to parse the same side of the file.
+  std::ofstream(folder + "/compile_flags.txt")
+      << "-xhip\n--cuda-device-only\n--offload-arch=gfx90a\n-nogpulib\n-D__AMDGCN_WAVEFRONT_SIZE="
+         "64\n";
+  double stock = medianMilliseconds(argv[1], folder + "/a.hip");
+  double ours = medianMilliseconds(BUILD_FOLDER "/bin/gpu-clangd", folder + "/a.hip");
+  llvm::outs() << llvm::formatv("ratio: {0:F2}\n", ours / stock);
+  return llvm::sys::fs::remove_directories(folder) ? 1 : 0;
+}

@@ -1,0 +1,32 @@
+# A sample for .github/workflows/gpu-tidy.yml. Set the repository variable GPU_TIDY_DEB to the
+# address of a package that you built with `cpack`, and commit a baseline:
+#   gpu-tidy --min-severity=warning --write-baseline=.gpu-tidy-baseline.json .
+name: gpu-tidy
+on: [push, pull_request]
+
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    container: debian:12
+    permissions:
+      contents: read
+      security-events: write
+    env:
+      PACKAGE: ${{ vars.GPU_TIDY_DEB }}
+      OPTIONS: --min-severity=warning --baseline=.gpu-tidy-baseline.json
+    steps:
+      - name: Install gpu-tidy
+        run: |
+          apt-get update && apt-get install -y curl git
+          curl -fsSL -o /tmp/gpu-tidy.deb "$PACKAGE"
+          apt-get install -y /tmp/gpu-tidy.deb
+      - uses: actions/checkout@v4
+      - name: Fail on new warnings
+        run: gpu-tidy $OPTIONS --format=github --warnings-as-errors='*' .
+      - name: Write SARIF
+        if: always()
+        run: gpu-tidy $OPTIONS --format=sarif . > gpu-tidy.sarif
+      - uses: github/codeql-action/upload-sarif@v3
+        if: always()
+        with:
+          sarif_file: gpu-tidy.sarif

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The contents of the .deb, used from another folder: the programs, the man page, the completion
+# and the CMake package.
+set -euo pipefail
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+cpack --config "$2/CPackConfig.cmake" -B package -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd >/dev/null
+dpkg-deb --field package/*.deb Depends | grep 'libclang-common-22-dev' | grep -q libyaml-cpp
+dpkg-deb --extract package/*.deb root
+export PATH=$work/root/usr/bin:$PATH
+
+mkdir -p 'project/some headers'
+echo '#define COUNT 4' >'project/some headers/count.h'
+echo '#include <count.h>
+#ifdef __HIP__
+__global__ void k(float *out) { for (int i = 0; i < COUNT; ++i) out[i * i] = 0; }
+#endif' >project/kernel.cpp
+echo 'int main() {}' >project/main.cpp
+cp "$1/examples/normalize.hip" .
+gpu-tidy --sdk=none normalize.hip >log 2>&1
+grep -q 'warning: .*gpu-loop-invariant' log
+if [[ -x $2/bin/gpu-clangd ]]; then
+  gpu-clangd --check=normalize.hip --check-locations=false --log=verbose >log 2>&1
+  grep -q 'All checks completed, 0 errors' log
+fi
+
+man -l root/usr/share/man/man1/gpu-tidy.1 >log
+grep -q -- --fix-notes log
+
+# shellcheck source=/dev/null
+source root/usr/share/bash-completion/completions/gpu-tidy
+completes() {
+  local expected=$1
+  COMP_WORDS=(gpu-tidy "${@:2}") COMP_CWORD=$(($# - 1))
+  _gpu_tidy gpu-tidy
+  [[ ${COMPREPLY[*]} == "$expected" ]]
+}
+completes --fix-notes --fix-n
+completes sarif --format = s
+completes gpu-loop-invariant --explain gpu-loop-i
+
+cat >project/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(user CXX)
+find_package(gpu-tidy REQUIRED)
+add_executable(app main.cpp kernel.cpp)
+target_include_directories(app PRIVATE "some headers")
+gpu_tidy_add_target(app)
+END
+for generator in Ninja 'Unix Makefiles'; do
+  lint() { cmake --build "build-$generator" --target gpu-tidy >log; }
+  cmake -S project -B "build-$generator" -G "$generator" -DCMAKE_PREFIX_PATH="$work/root/usr" >/dev/null
+  lint
+  grep -q 'trip count of' log
+  lint
+  if grep Linting log; then exit 1; fi
+  touch 'project/some headers/count.h'
+  lint
+  [[ $(grep -o 'Linting .*' log) == 'Linting kernel.cpp' ]]
+done
