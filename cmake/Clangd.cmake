@@ -5,6 +5,8 @@ function(link_clangd target)
   set(wraps "${PROJECT_SOURCE_DIR}/tool/clangd/Wraps.cpp")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${wraps}")
   file(READ "${wraps}" source)
+  # clang-format breaks a long symbol into several literals.
+  string(REGEX REPLACE "\"\n *\"" "" source "${source}")
   string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" symbols "${source}")
   execute_process(COMMAND "${CMAKE_NM}" --undefined-only ${clangd} OUTPUT_VARIABLE used ERROR_QUIET)
   foreach(symbol IN LISTS symbols)

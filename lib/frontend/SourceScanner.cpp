@@ -140,6 +140,9 @@ Scan SourceScanner::scan(StringRef file, ArrayRef<std::string> givenFolders, boo
       }
       if (folder.empty() && mayGuess && !isLibraryHeader(include.name) &&
           !(folder = findNearby(include.name, current)).empty()) {
+        // A wrapper such as `vendors/musa.h` means the library's `<musa.h>`, not itself.
+        if (absolutePath(include.name, folder) == current)
+          continue;
         folders.push_back(folder);
         scan.guessedSearchPath.push_back("-I" + folder);
       }

@@ -67,6 +67,14 @@ TEST_CASE("a project's shared include folder is found") {
   CHECK(box.lint({"apps/one/a.hip"}).findings.size() == 1);
 }
 
+TEST_CASE("a wrapper header is not taken for the library that it wraps") {
+  Sandbox box;
+  box.write("vendors/musa.h", "#if 0\n#include <musa.h>\n#endif\n");
+  box.write("vendors/math.h", "#error not the real one\n");
+  box.write("a.hip", "#include \"vendors/musa.h\"\n" + SafeFinding);
+  CHECK(box.lint({"a.hip"}).findings.size() == 1);
+}
+
 TEST_CASE("ROCM_PATH chooses the SDK, and --sdk=none ignores it") {
   Sandbox box;
   box.write("rocm/include/hip/hip_runtime.h", "#define FROM_THIS_SDK 5\nstruct dim3;\n");
