@@ -38,7 +38,8 @@ private:
     const Stmt *last = tree.statementOf(*group.members.back().access->at);
     if (!place || !last || !isa<Expr, DeclStmt, ReturnStmt>(place) ||
         tree.parentOf(*place) != tree.parentOf(*last) ||
-        facts.flow.startOf(*place).block != facts.flow.positionOf(lowest).block)
+        !facts.flow.postDominates(*facts.flow.positionOf(lowest).block,
+                                  *facts.flow.startOf(*place).block))
       return false;
     reach = {place->getBeginLoc(), last->getEndLoc()};
     return !context.source.hasDirective(context.source.expansionOf(reach)) &&

@@ -35,44 +35,34 @@ bool isScalarElement(const Access &access, FunctionFacts &facts) {
 
 class NeighbourFinder {
 public:
-  explicit NeighbourFinder(FunctionFacts &facts) : facts(facts) {
+  explicit NeighbourFinder(FunctionFacts &facts)
+      : facts(facts), hasLabels(llvm::any_of(facts.tree.nodes(), llvm::IsaPred<LabelStmt>)) {
     for (const Access &access : facts.effects.accesses())
       if (isMemoryAccess(access, facts) || facts.program.isReachedBy(access.origin, Effect::Opaque))
-        byBlock[facts.flow.positionOf(access).block].push_back(&access);
-    for (auto &[block, accesses] : byBlock)
-      llvm::stable_sort(
-          accesses, [&](const Access *a, const Access *b) { return indexOf(*a) < indexOf(*b); });
+        accesses.push_back(&access);
+    llvm::stable_sort(accesses,
+                      [&](const Access *a, const Access *b) { return orderOf(*a) < orderOf(*b); });
     for (const EffectSite &site : facts.effects.sites())
       if (hasAny(site.effects, Effect::Wall | Effect::MayNotReturn))
-        walls[facts.flow.positionOf(*site.at).block].push_back(
-            facts.flow.positionOf(*site.at).index);
+        walls.push_back(orderOf(facts.flow.positionOf(*site.at)));
+    llvm::sort(walls);
   }
 
   std::vector<Neighbours> find() {
-    for (auto &[block, accesses] : byBlock)
-      findIn(*block, accesses);
-    return std::move(found);
-  }
-
-private:
-  unsigned indexOf(const Access &access) const { return facts.flow.positionOf(access).index; }
-
-  void findIn(const CFGBlock &block, ArrayRef<const Access *> accesses) {
-    using Key = std::tuple<bool, Polynomial, const Type *, size_t, size_t>;
+    using Key =
+        std::tuple<const CFGBlock *, const Loop *, bool, Polynomial, const Type *, size_t, size_t>;
     llvm::MapVector<Key, std::vector<Element>, std::map<Key, unsigned>> rows;
-    std::vector<unsigned> &stops = walls[&block];
-    llvm::sort(stops);
     for (auto [position, access] : llvm::enumerate(accesses)) {
       auto size = facts.values.sizeOf(*access);
       if (!size || !isScalarElement(*access, facts))
         continue;
       Polynomial address = facts.symbols.unwrapWide(facts.values.addressOf(*access));
       Integer misfit = modulo(address.constantTerm(), *size);
-      size_t stretch = llvm::lower_bound(stops, indexOf(*access)) - stops.begin();
+      size_t stretch = llvm::lower_bound(walls, orderOf(*access)) - walls.begin();
       if (address.isKnown())
-        rows[{access->writes, address.variablePart() + misfit,
-              access->type.getCanonicalType().getTypePtr(), stretch,
-              position / MostAccessesBetween}]
+        rows[{leaderOf(*access), facts.loops.around(*access->at), access->writes,
+              address.variablePart() + misfit, access->type.getCanonicalType().getTypePtr(),
+              stretch, position / MostAccessesBetween}]
             .push_back({access, (address.constantTerm() - misfit) / *size});
     }
     for (auto &[key, row] : rows) {
@@ -82,22 +72,55 @@ private:
         while (end < row.size() && row[end].index <= row[end - 1].index + 1 &&
                row[end].index - row[first].index < lanes)
           ++end;
-        consider(ArrayRef(row).slice(first, end - first), accesses);
+        consider(ArrayRef(row).slice(first, end - first));
       }
     }
+    return std::move(found);
+  }
+
+private:
+  using Order = std::pair<unsigned, unsigned>;
+
+  /// Clang numbers blocks from the function's end, so what runs between two points sorts between
+  /// them.
+  static Order orderOf(Position position) {
+    return {~position.block->getBlockID(), position.index};
+  }
+  Order orderOf(const Access &access) const { return orderOf(facts.flow.positionOf(access)); }
+
+  /// The first of the blocks that run exactly when the access does.
+  const CFGBlock *leaderOf(const Access &access) {
+    const CFGBlock *block = facts.flow.positionOf(access).block;
+    auto [entry, isNew] = leaders.try_emplace(block, block);
+    if (!isNew || hasLabels)
+      return entry->second;
+    // Accesses come in order, so the blocks above have their leaders by now.
+    for (const CFGBlock *inner = block; !isLoopHeader(*inner);) {
+      inner = facts.flow.immediateDominator(*inner);
+      if (!inner || !facts.flow.postDominates(*block, *inner))
+        break;
+      if (auto known = leaders.find(inner); known != leaders.end())
+        return entry->second = known->second;
+    }
+    return block;
+  }
+
+  static bool isLoopHeader(const CFGBlock &block) {
+    return llvm::any_of(block.preds(),
+                        [](const CFGBlock *from) { return from && from->getLoopTarget(); });
   }
 
   /// Loads would all be made at the first one, and stores at the last.
-  bool findHazards(Neighbours &group, ArrayRef<const Access *> accesses) {
-    unsigned first = indexOf(*group.members.front().access);
-    unsigned last = indexOf(*group.members.back().access);
+  bool findHazards(Neighbours &group) {
+    Order first = orderOf(*group.members.front().access);
+    Order last = orderOf(*group.members.back().access);
     for (const Neighbours::Member &member : group.members) {
-      unsigned own = indexOf(*member.access);
-      unsigned from = group.areStores() ? own : first;
-      unsigned to = group.areStores() ? last : own;
-      const auto *passed =
-          llvm::partition_point(accesses, [&](const Access *it) { return indexOf(*it) <= from; });
-      for (; passed != accesses.end() && indexOf(**passed) <= to; ++passed) {
+      Order own = orderOf(*member.access);
+      Order from = group.areStores() ? own : first;
+      Order to = group.areStores() ? last : own;
+      auto passed =
+          llvm::partition_point(accesses, [&](const Access *it) { return orderOf(*it) <= from; });
+      for (; passed != accesses.end() && orderOf(**passed) <= to; ++passed) {
         Dependence dependence = dependenceOf(*member.access, **passed, facts);
         if (dependence.kind == Dependence::Kind::IfOverlapping)
           group.hazards.push_back(
@@ -110,7 +133,7 @@ private:
     return true;
   }
 
-  void consider(ArrayRef<Element> run, ArrayRef<const Access *> accesses) {
+  void consider(ArrayRef<Element> run) {
     Neighbours group{.lanes = static_cast<unsigned>(run.back().index - run.front().index + 1),
                      .elementSize = *facts.values.sizeOf(*run.front().access)};
     if (group.lanes < 2)
@@ -119,9 +142,9 @@ private:
       group.members.push_back(
           {element.access, static_cast<unsigned>(element.index - run.front().index)});
     llvm::stable_sort(group.members, [&](const auto &a, const auto &b) {
-      return indexOf(*a.access) < indexOf(*b.access);
+      return orderOf(*a.access) < orderOf(*b.access);
     });
-    if (!findHazards(group, accesses))
+    if (!findHazards(group))
       return;
     Conditions known = facts.inductions.conditionsAt(*run.front().access->at);
     Polynomial start = facts.values.addressOf(*run.front().access);
@@ -137,8 +160,10 @@ private:
   }
 
   FunctionFacts &facts;
-  llvm::MapVector<const CFGBlock *, std::vector<const Access *>> byBlock;
-  llvm::DenseMap<const CFGBlock *, std::vector<unsigned>> walls;
+  bool hasLabels;
+  std::vector<const Access *> accesses;
+  std::vector<Order> walls;
+  llvm::DenseMap<const CFGBlock *, const CFGBlock *> leaders;
   std::vector<Neighbours> found;
 };
 

@@ -84,7 +84,9 @@ void Project::addFile(const std::string &given, bool isNamed) {
   names[key] = isNamed ? given : llvm::sys::path::remove_leading_dotslash(given).str();
   scanned.insert(key);
   scanned.insert(input->scan.included.begin(), input->scan.included.end());
-  bool isGpuFile = StringRef(file).ends_with(".hip") || StringRef(file).ends_with(".cu");
+  // Its `__device__` may hide behind a library's macro.
+  bool isGpuFile = StringRef(file).ends_with(".hip") || StringRef(file).ends_with(".cu") ||
+                   input->scan.all.hip || input->scan.all.cuda;
   if (input->scan.all.deviceCode || (isNamed && isGpuFile))
     inputs.emplace(key, std::move(*input));
 }

@@ -165,6 +165,7 @@ std::string toYaml(const Config &config) {
   if (config.useColor)
     out << YAML::Key << "UseColor" << YAML::Value << *config.useColor;
   std::vector<std::string> patterns;
+  patterns.reserve(config.exclude.size());
   for (const Config::Exclusion &exclusion : config.exclude)
     patterns.push_back(exclusion.pattern);
   list("Exclude", patterns);

@@ -21,6 +21,17 @@ __global__ void unsignedIndex(float *out, const float *in, int *idx, int n, int 
   out[threadIdx.x] = in[i] + in[i + 1] + in[i + 2]; // [warning assumed "may wrap"]
 }
 
+__global__ void aroundBranches(float *out, const float *in, int *idx, int n, int m) {
+  int i = 2 * threadIdx.x;
+  float first = in[i]; // [warning assumed "2 loads"]
+  if (m > 0)
+    out[i] = first;
+  out[16 + i] = first > 1.0f ? first : 0.0f; // [warning assumed "2 stores"]
+  out[17 + i] = in[i + 1];
+  for (int k = 0; k < n; ++k)
+    idx[0] += k;
+}
+
 __global__ void provenAligned(float *out, const float *in, int *idx, int n, int m) {
   __shared__ __attribute__((aligned(8))) float pairs[8];
   int t = threadIdx.x;

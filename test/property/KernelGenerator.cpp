@@ -172,8 +172,8 @@ std::string KernelGenerator::neighbours(const Scope &scope) {
   std::string code;
   for (int lane = 0, count = random.between(2, 4); lane < count; ++lane) {
     code += scope.indent + compose(form, base + " + " + std::to_string(lane), lane) + "\n";
-    if (random.chance(8))
-      code += simpleStatement(scope);
+    if (random.chance(20))
+      code += (random.chance(50) ? scope.indent + "if (m > 0)\n  " : "") + simpleStatement(scope);
   }
   return code;
 }

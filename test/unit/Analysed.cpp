@@ -24,7 +24,8 @@ void withFacts(const std::string &body, llvm::function_ref<void(FunctionFacts &)
           Program program;
           use(*llvm::cantFail(FunctionFacts::build(*function, program)));
         });
-    CHECK(llvm::toString(std::move(error)).empty());
+    std::string problem = llvm::toString(std::move(error));
+    CHECK(problem.empty());
   }
 }
 

@@ -1,8 +1,7 @@
 #include "gpu-tidy/driver/Saving.h"
 #include "gpu-tidy/report/Diff.h"
+#include "property/Random.h"
 #include "support/Sandbox.h"
-
-#include <random>
 
 using namespace clang::gputidy;
 using namespace testing;
@@ -16,11 +15,11 @@ TEST_CASE("a file that changed on disk is left alone") {
 }
 
 TEST_CASE("the changes between random texts rebuild the second from the first") {
-  std::mt19937 random(1);
+  Random random(1);
   auto text = [&] {
     std::string lines;
-    for (unsigned count = random() % 12; count > 0; --count)
-      lines += std::string(1, static_cast<char>('a' + (random() % 3))) + "\n";
+    for (int count = random.between(0, 11); count > 0; --count)
+      lines += random.pick({"a\n", "b\n", "c\n"});
     return lines;
   };
   for (int round = 0; round < 2000; ++round) {

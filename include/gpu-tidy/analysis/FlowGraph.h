@@ -16,9 +16,7 @@ struct Position {
 
   bool operator==(const Position &) const = default;
 
-  static Position endOf(const CFGBlock &block) {
-    return {&block, static_cast<unsigned>(block.size())};
-  }
+  static Position endOf(const CFGBlock &block) { return {&block, block.size()}; }
 };
 
 /// Clang's control-flow graph of one function, with dominance and the place of every node in it.
