@@ -3,6 +3,7 @@
 #include "gpu-tidy/analysis/Execution.h"
 #include "gpu-tidy/analysis/Operation.h"
 #include "gpu-tidy/target/Intrinsics.h"
+#include "gpu-tidy/target/VectorTypes.h"
 #include "support/Hoisting.h"
 #include "support/Wording.h"
 
@@ -34,7 +35,7 @@ public:
       if (!loop || !access.writes || handled.contains(&access) || !isMemoryAccess(access, facts) ||
           !runsOnEveryIteration(*access.at, *loop, facts))
         continue;
-      if (access.lvalue && isUpdate(access))
+      if (access.lvalue && isUpdate(access, *loop))
         checkUpdate(access, *loop);
       else if (access.pointer && isUnusedAtomicAdd(access))
         checkAtomic(access, *loop);
@@ -50,12 +51,18 @@ private:
     return context.quote(*a.lvalue) == context.quote(*b.lvalue) && a.origin == b.origin;
   }
 
-  bool isUpdate(const Access &store) {
+  /// The location is read earlier in the same iteration, in this statement or another.
+  bool isUpdate(const Access &store, const Loop &loop) {
     if (store.reads)
       return true;
-    return llvm::any_of(facts.effects.accessesIn(*store.at), [&](const Access &read) {
-      return !read.writes && isSameLocation(store, read);
-    });
+    if (!invariance.motionOfAddress(*store.lvalue, loop))
+      return false;
+    return llvm::any_of(
+        facts.effects.accessesTo(store.origin, loop.repeated), [&](const Access *read) {
+          return !read->writes &&
+                 facts.flow.dominates(facts.flow.positionOf(*read), facts.flow.positionOf(store)) &&
+                 isSameLocation(store, *read);
+        });
   }
 
   bool isUnusedAtomicAdd(const Access &access) const {
@@ -165,7 +172,8 @@ private:
         hoisting.guardWholeLoop();
     }
     if (location.isTypeDependent() || location.refersToBitField() ||
-        !(update.type->isScalarType() || update.type.isTriviallyCopyableType(facts.context)))
+        !(update.type->isScalarType() || isSdkValueType(update.type) ||
+          update.type.isTriviallyCopyableType(facts.context)))
       return std::nullopt;
 
     assumeRivalsApart(accumulation, hoisting);

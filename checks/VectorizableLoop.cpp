@@ -108,7 +108,7 @@ void checkLoop(const Loop &loop, CheckContext &context) {
   Vectorization plan = vectorizationOf(loop, facts);
   // A loop that is unrolled anyway leaves neighbouring accesses, which the optimizer merges.
   bool isUnrolled = facts.tripsOf(loop).exact &&
-                    (requests.wantsFullUnroll() || *facts.tripsOf(loop).exact < plan.width);
+                    (requests.wantsFullUnroll() || *facts.tripsOf(loop).exact <= plan.width);
   if (!plan.whyNot.empty() || plan.width < 2 || isUnrolled ||
       requests.unroll == LoopRequests::Unroll::Forbidden)
     return;

@@ -5,6 +5,7 @@
 #include "gpu-tidy/target/DeviceCode.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace clang::gputidy {
@@ -25,8 +26,12 @@ void addSplitTest(const Comparison &test, Symbols &symbols, SmallVectorImpl<Comp
   tests.push_back(test);
 }
 
-std::optional<Integer> standardArraySize(const Loop &loop) {
+std::optional<Integer> standardRangeSize(const Loop &loop) {
   const auto *ranged = dyn_cast<CXXForRangeStmt>(loop.stmt);
+  if (const auto *list =
+          ranged ? dyn_cast<CXXStdInitializerListExpr>(&written(*ranged->getRangeInit())) : nullptr)
+    return cast<ConstantArrayType>(list->getSubExpr()->getType()->getAsArrayTypeUnsafe())
+        ->getZExtSize();
   const auto *array = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       ranged ? ranged->getRangeInit()->getType()->getAsCXXRecordDecl() : nullptr);
   if (!array || !array->isInStdNamespace() || identifierOf(array) != "array")
@@ -110,7 +115,7 @@ TripCount countTrips(const Loop &loop, Inductions &inductions, Values &values) {
   if (loop.isIrregular)
     return {.whyNotExact = "a jump leads into it"};
   Symbols &symbols = values.symbols();
-  if (auto size = standardArraySize(loop)) {
+  if (auto size = standardRangeSize(loop)) {
     TripCount trips = combine(Passes{.exact = size}, loop, symbols);
     trips.surelyRuns = *size > 0;
     return trips;

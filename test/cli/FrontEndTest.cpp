@@ -146,6 +146,14 @@ TEST_CASE("templates are instantiated after an error, and counted once") {
              Contains("trip count of 3") && Contains("trip count of 5"));
 }
 
+TEST_CASE("a template's initializers in parentheses do not crash the checks") {
+  Sandbox box;
+  box.write("a.hip",
+            "template <class T> __device__ T f(T *p, int n) { T s(p[0]), *q(p); int k(T::size);"
+            " for (int i = 0; i < n; ++i) { T copy(s); s += q[k] * copy; } return s; }");
+  CHECK(box.lint({"a.hip"}).status == 0);
+}
+
 TEST_CASE("a fragment is analysed through its includers, once") {
   Sandbox box;
   box.write("fragment.cu", "__global__ void k(Real *out, Real x, int n) " + Loop);

@@ -88,3 +88,14 @@ __global__ void silent(float *out, const float *in, int *idx, int n, int m) {
   addTo(mine[0], in, n);
   out[40 + t] = mine[0] + partial[t];
 }
+
+__global__ void otherShapes(float *out, const float *in, int *idx, int n, int m) {
+  for (int i = 0; i < n; ++i) {
+    float total = out[threadIdx.x];
+    total += i;
+    out[threadIdx.x] = total; // [remark safe]
+  }
+  float4 *sums = reinterpret_cast<float4 *>(out + 16);
+  for (int i = 0; i < n; ++i)
+    sums[threadIdx.x] += make_float4(i, 1, 2, 3); // [remark safe]
+}

@@ -1,5 +1,6 @@
 // checks: gpu-constant-trip-count
 #include <hip/hip_runtime.h>
+#include <initializer_list>
 
 #define TAPS 5
 #define ONCE(code) do { code; } while (0)
@@ -24,6 +25,8 @@ __global__ void counted(float *out, const float *in, int *idx, int n, int m) {
     s += bit;
   for (float tap : taps) // [remark safe "trip count of 3"]
     s *= tap;
+  for (int tap : {1, 2}) // [remark safe "trip count of 2"]
+    s += tap;
   int left = 3;
   while (left--) // [remark safe "trip count of 3"]
     s += left;

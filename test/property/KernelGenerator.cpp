@@ -188,9 +188,9 @@ std::string KernelGenerator::simpleStatement(const Scope &scope) {
                    "row[0] = row[0] * {1};", "y += {1};", "y += {1}; // note", "x = {1};",
                    "z = {1};", "k = ({3}) & 7;", "v.z = {1};"});
   if (random.chance(14))
-    form = random.pick({"nudge(x);", "poke(row);", "same *= 1.5f;", "grow();", "++row;",
-                        "idx[9] = ({3}) & 7;", "atomicAdd(&idx[20], int({3}));", "__threadfence();",
-                        "if ({2}) return;"});
+    form = random.pick({"nudge(x);", "{{ z = out[t]; z += {1}; out[t] = z; }", "poke(row);",
+                        "same *= 1.5f;", "grow();", "++row;", "idx[9] = ({3}) & 7;",
+                        "atomicAdd(&idx[20], int({3}));", "__threadfence();", "if ({2}) return;"});
   if (scope.depth > 0 && random.chance(8))
     form = random.pick({"if ({2}) break;", "if ({2}) continue;"});
   return scope.indent + compose(form, target, value, test, count) + "\n";
