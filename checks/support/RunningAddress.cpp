@@ -47,6 +47,9 @@ public:
       if (distance && sharesStart(site))
         replace(site, name, *distance);
     }
+    // A fix that left its own finding would be applied for ever.
+    if (replaced.empty() || !(elementsOf(first) == elements))
+      return std::nullopt;
     removeUnusedLocals();
     return hoisting.finish(walk.usesPointer ? "walk a pointer instead"
                                             : "keep a running offset instead");

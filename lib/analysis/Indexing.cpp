@@ -5,6 +5,8 @@
 #include "gpu-tidy/analysis/Operation.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 
 namespace clang::gputidy {
 namespace {
@@ -93,11 +95,14 @@ Polynomial SpelledForms::part(const Expr &expr) {
   auto shapeOf = [&](const Expr &it) {
     llvm::FoldingSetNodeID shape;
     it.Profile(shape, facts.context, true);
+    // Two template parameters stay apart, though this instantiation gives them one value.
+    for (const Stmt *node : facts.tree.nodesIn(it))
+      if (const auto *parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(node))
+        shape.AddPointer(parameter->getParameter());
     return shape;
   };
-  const auto *known = llvm::find_if(parts, [&](const Expr *it) {
-    return shapeOf(*it) == shapeOf(expr) && (variableOf(expr) || !facts.hasTemplateValue(expr));
-  });
+  const auto *known =
+      llvm::find_if(parts, [&](const Expr *it) { return shapeOf(*it) == shapeOf(expr); });
   if (known != parts.end())
     return Polynomial::of(known - parts.begin() + 1);
   parts.push_back(&expr);
@@ -147,6 +152,9 @@ Polynomial SpelledForms::of(const Expr &outer) {
 }
 
 Polynomial SpelledForms::powerOfTwo(SymbolId exponent) {
+  for (SymbolId power : exponents)
+    if (&expressionOf(power) == &expressionOf(exponent))
+      return Polynomial::of(power);
   parts.push_back(&expressionOf(exponent));
   exponents.insert(parts.size());
   return Polynomial::of(parts.size());

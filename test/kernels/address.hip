@@ -55,3 +55,14 @@ __global__ void silent(float *out, const float *in, int *idx, int n, int m) {
   }
   out[t] = sum;
 }
+
+template <int Pitch, int Column> __device__ float column(const float *in, int n) {
+  float sum = 0.0f;
+  for (int i = 0; i < n; ++i)
+    sum += in[i * Pitch + Column] * in[i * Pitch + Column + 1]; // [remark safe]
+  return sum;
+}
+
+__global__ void inTemplate(float *out, const float *in, int *idx, int n, int m) {
+  out[threadIdx.x] = column<3, 3>(in, n) + column<8, 1>(in, n);
+}
