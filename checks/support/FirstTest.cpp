@@ -54,6 +54,8 @@ public:
     if (!starts.contains(&counter))
       return counter.getNameAsString();
     const Expr *start = starts.lookup(&counter);
+    if (start && isSmallLiteral(*start) && !start->getBeginLoc().isMacroID())
+      return toString(*facts.values.valueOf(written(*start)).constant());
     std::string text = start ? startText(counter, *start, false) : "";
     return builder.hasFailed() || !start ? std::nullopt : std::optional(text);
   }
@@ -111,7 +113,7 @@ private:
                                 : builder.operandTextOf(start, inner);
     if (isSmallLiteral(start) && written(start).getType() == facts.context.IntTy &&
         !start.getBeginLoc().isMacroID() &&
-        counter.getType().getUnqualifiedType() == facts.context.UnsignedIntTy)
+        ASTContext::hasSameUnqualifiedType(counter.getType(), facts.context.UnsignedIntTy))
       return builder.textOf(start) + "u";
     SourceRange type = counter.getTypeSourceInfo()->getTypeLoc().getSourceRange();
     return "static_cast<" + builder.textOf(builder.spanOf(type)) + ">(" +

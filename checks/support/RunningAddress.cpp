@@ -5,6 +5,7 @@
 #include "gpu-tidy/analysis/Operation.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/TypeLoc.h"
 
 namespace clang::gputidy {
 namespace {
@@ -83,6 +84,20 @@ private:
     return part == site.base;
   }
 
+  /// The fix spells the length of a row, and would not follow a macro or constant that changes.
+  static bool hasLiteralRows(const VarDecl *array) {
+    auto level = array ? array->getTypeSourceInfo()->getTypeLoc().getAsAdjusted<ArrayTypeLoc>()
+                       : ArrayTypeLoc();
+    if (!level || !level.getElementLoc().getAsAdjusted<ArrayTypeLoc>())
+      return false;
+    while ((level = level.getElementLoc().getAsAdjusted<ArrayTypeLoc>()))
+      if (!isa_and_nonnull<IntegerLiteral>(level.getSizeExpr() ? &written(*level.getSizeExpr())
+                                                               : nullptr) ||
+          level.getSizeExpr()->getBeginLoc().isMacroID())
+        return false;
+    return true;
+  }
+
   QualType indexType(const IndexSite &site) const {
     QualType type = site.indices.front().expr->getType().getUnqualifiedType();
     return facts.context.isPromotableIntegerType(type) ? facts.context.getPromotedIntegerType(type)
@@ -143,7 +158,7 @@ private:
   /// With a literal start put in, so that `0 * n + t` reads `t`.
   Polynomial atStart(const Polynomial &value) const {
     unsigned literal = 0;
-    if (StringRef(counterStart).rtrim('u').getAsInteger(10, literal))
+    if (StringRef(counterStart).getAsInteger(10, literal))
       return value;
     return value + value.coefficientOf(SpelledForms::Counter) *
                        (Polynomial(literal) - Polynomial::of(SpelledForms::Counter));
@@ -169,7 +184,7 @@ private:
         llvm::any_of(facts.effects.accessesIn(*first.base),
                      [](const Access &it) { return !it.origin.isLocal(); }) ||
         (first.indices.size() > 1 && isa<ArraySubscriptExpr>(first.expr) &&
-         (!isArrayOfArrays(first) || facts.hasTemplateType(*first.expr)))) {
+         (!isArrayOfArrays(first) || !hasLiteralRows(variableOf(*first.base))))) {
       builder.giveUp();
       return "";
     }

@@ -66,3 +66,11 @@ template <int Pitch, int Column> __device__ float column(const float *in, int n)
 __global__ void inTemplate(float *out, const float *in, int *idx, int n, int m) {
   out[threadIdx.x] = column<3, 3>(in, n) + column<8, 1>(in, n);
 }
+
+#define ROW 4
+__global__ void rowLengthMayChange(float *out, const float *in, int *idx, int n, int m) {
+  __shared__ float tile[16][ROW];
+  for (int i = 0; i < n; ++i)
+    tile[i][threadIdx.x] = i; // [remark none]
+  out[threadIdx.x] = n > 0 ? tile[0][threadIdx.x] : 0.0f;
+}
