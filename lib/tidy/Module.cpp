@@ -13,9 +13,9 @@ namespace clang::gputidy {
 namespace {
 
 /// What the checks of one translation unit share, so that each function is analysed once.
-class Session {
+class SharedLint {
 public:
-  explicit Session(tidy::ClangTidyContext &tidy) : tidy(tidy) {}
+  explicit SharedLint(tidy::ClangTidyContext &tidy) : tidy(tidy) {}
 
   bool hasStarted() const { return preprocessor != nullptr; }
   void addCheck(StringRef name) { checks += "," + name.str(); }
@@ -147,11 +147,11 @@ class Adapter : public tidy::ClangTidyCheck {
 public:
   Adapter(StringRef name, tidy::ClangTidyContext *context) : ClangTidyCheck(name, context) {
     // A unit's checks are made one after another, on one thread, before any of them is used.
-    thread_local std::weak_ptr<Session> latest;
-    session = latest.lock();
-    if (!session || session->hasStarted())
-      latest = session = std::make_shared<Session>(*context);
-    session->addCheck(name);
+    thread_local std::weak_ptr<SharedLint> latest;
+    shared = latest.lock();
+    if (!shared || shared->hasStarted())
+      latest = shared = std::make_shared<SharedLint>(*context);
+    shared->addCheck(name);
   }
 
   bool isLanguageVersionSupported(const LangOptions &language) const override {
@@ -160,7 +160,7 @@ public:
 
   void registerPPCallbacks(const SourceManager & /*sources*/, Preprocessor *preprocessor,
                            Preprocessor * /*expander*/) override {
-    session->watch(*preprocessor);
+    shared->watch(*preprocessor);
   }
 
   void registerMatchers(ast_matchers::MatchFinder *finder) override {
@@ -168,11 +168,11 @@ public:
   }
 
   void check(const ast_matchers::MatchFinder::MatchResult &result) override {
-    session->run(*result.Context);
+    shared->run(*result.Context);
   }
 
 private:
-  std::shared_ptr<Session> session;
+  std::shared_ptr<SharedLint> shared;
 };
 
 class Module : public tidy::ClangTidyModule {

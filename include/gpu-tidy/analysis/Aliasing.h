@@ -14,8 +14,8 @@ bool isMemoryAccess(const Access &access, FunctionFacts &facts);
 /// The access cannot fault, wherever in the function it is made.
 bool isAlwaysValid(const Access &access, FunctionFacts &facts);
 
-/// On every path to `position`, this thread has already read or written the same bytes, with no
-/// wall since. With `needsWrite`, only a write counts.
+/// On every path to `position`, this thread has already read or written the same bytes. With
+/// `needsWrite`, only a write counts, and only if nothing can have changed them since.
 bool wasMadeBefore(const Access &access, Position position, bool needsWrite, FunctionFacts &facts);
 
 } // namespace clang::gputidy
