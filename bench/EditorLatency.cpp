@@ -11,6 +11,8 @@
 
 namespace {
 
+/// While these are made, clangd is still indexing the standard library.
+constexpr int WarmUpEdits = 25;
 constexpr int Edits = 40;
 
 std::string kernels() {
@@ -40,23 +42,31 @@ __global__ void tiled{0}(float *c, const float *a, const float *b, const float *
   return source;
 }
 
-double medianMilliseconds(const std::string &server, const std::string &file) {
-  testing::LanguageClient client(server, file);
-  std::string source = kernels();
-  size_t diagnostics = client.setText(source).size();
-  std::vector<double> times;
-  for (int edit = 0; edit < Edits; ++edit) {
+struct Server {
+  Server(const std::string &program, const std::string &file)
+      : program(program), client(program, file) {}
+
+  void edit(const std::string &text) {
     auto start = std::chrono::steady_clock::now();
-    client.setText(source + "int edit" + std::to_string(edit) + ";\n");
+    diagnostics = client.setText(text).size();
     times.push_back(
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
             .count());
   }
-  llvm::sort(times);
-  llvm::outs() << llvm::formatv("{0}: {1:F1} ms, {2} diagnostics\n", server, times[Edits / 2],
-                                diagnostics);
-  return times[Edits / 2];
-}
+
+  double printMedian() {
+    times.erase(times.begin(), times.begin() + WarmUpEdits);
+    llvm::sort(times);
+    llvm::outs() << llvm::formatv("{0}: {1:F1} ms, {2} diagnostics\n", program, times[Edits / 2],
+                                  diagnostics);
+    return times[Edits / 2];
+  }
+
+  std::string program;
+  testing::LanguageClient client;
+  std::vector<double> times;
+  size_t diagnostics = 0;
+};
 
 } // namespace
 
@@ -72,8 +82,14 @@ int main(int argc, char **argv) {
   std::ofstream(folder + "/compile_flags.txt")
       << "-xhip\n--cuda-device-only\n--offload-arch=gfx90a\n-nogpulib\n-D__AMDGCN_WAVEFRONT_SIZE="
          "64\n";
-  double stock = medianMilliseconds(argv[1], folder + "/a.hip");
-  double ours = medianMilliseconds(BUILD_FOLDER "/bin/gpu-clangd", folder + "/a.hip");
+  Server stockServer(argv[1], folder + "/a.hip");
+  Server ourServer(BUILD_FOLDER "/bin/gpu-clangd", folder + "/a.hip");
+  // Taking turns gives both the same share of the machine's noise.
+  for (int edit = 0; edit < WarmUpEdits + Edits; ++edit)
+    for (Server *server : {&stockServer, &ourServer})
+      server->edit(kernels() + "int edit" + std::to_string(edit) + ";\n");
+  double stock = stockServer.printMedian();
+  double ours = ourServer.printMedian();
   llvm::outs() << llvm::formatv("ratio: {0:F2}\n", ours / stock);
   return llvm::sys::fs::remove_directories(folder) ? 1 : 0;
 }

@@ -67,6 +67,8 @@ bool Conditions::proves(const Comparison &claim) const {
 }
 
 Polynomial Conditions::simplified(const Polynomial &value) const {
+  if (known.empty())
+    return value;
   return symbols.unwrap(value, [&](SymbolId id) {
     Polynomial operand = symbols[id].operands[0];
     Interval range = symbols[id].type->range();

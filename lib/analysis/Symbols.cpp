@@ -219,11 +219,19 @@ Polynomial Symbols::substitute(const Polynomial &value, Replacement replacement)
                ? wrap(symbol.operands[0], *symbol.type)
                : apply(symbol.kind, symbol.operands[0], symbol.operands[1], *symbol.type);
   };
-  Polynomial result = value.isKnown() ? Polynomial() : value;
+  Polynomial result;
+  SmallVector<std::pair<SymbolId, Polynomial>> changed;
+  for (SymbolId id : value.symbols())
+    if (Polynomial replaced = substituted(id); replaced.symbol() != id)
+      changed.emplace_back(id, std::move(replaced));
+  if (changed.empty())
+    return value;
   for (const Polynomial::Term &term : value.terms()) {
     Polynomial product = term.coefficient;
-    for (SymbolId id : term.factors)
-      product = product * substituted(id);
+    for (SymbolId id : term.factors) {
+      const auto *found = llvm::find_if(changed, [&](const auto &it) { return it.first == id; });
+      product = product * (found == changed.end() ? Polynomial::of(id) : found->second);
+    }
     result = result + product;
   }
   return result;

@@ -132,6 +132,8 @@ std::optional<std::vector<std::string>> Editor::commandFor(StringRef file) const
       arguments.push_back(std::move(argument));
   }
   arguments.emplace_back("-Wno-unknown-cuda-version");
+  // Otherwise every edit instantiates again what the SDK's function bodies use.
+  arguments.emplace_back("-fpch-instantiate-templates");
   llvm::append_range(arguments, userArguments(planned->command));
   arguments.push_back(file.str());
   return arguments;
