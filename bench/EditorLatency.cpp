@@ -1,10 +1,11 @@
 // Times how long diagnostics take to follow an edit of a 500-line kernel file, in gpu-clangd and in
-// stock clangd. Usage: gpu-tidy-editor-latency STOCK_CLANGD
+// stock clangd. Usage: gpu-tidy-editor-latency STOCK_CLANGD [HIP_FILE]
 #include "editor/LanguageClient.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <chrono>
 #include <fstream>
@@ -72,12 +73,21 @@ struct Server {
 
 int main(int argc, char **argv) {
   llvm::SmallString<128> made;
-  if (argc != 2 || llvm::sys::fs::createUniqueDirectory("gpu-tidy-latency", made)) {
-    llvm::errs() << "Usage: gpu-tidy-editor-latency STOCK_CLANGD\n";
+  if (argc < 2 || argc > 3 || llvm::sys::fs::createUniqueDirectory("gpu-tidy-latency", made)) {
+    llvm::errs() << "Usage: gpu-tidy-editor-latency STOCK_CLANGD [HIP_FILE]\n";
     return 2;
   }
   std::string folder(made);
-  std::ofstream(folder + "/a.hip") << kernels();
+  std::string source = kernels();
+  if (argc == 3) {
+    auto file = llvm::MemoryBuffer::getFile(argv[2]);
+    if (!file) {
+      llvm::errs() << argv[2] << ": " << file.getError().message() << '\n';
+      return 2;
+    }
+    source = (*file)->getBuffer();
+  }
+  std::ofstream(folder + "/a.hip") << source;
   // What stock clangd needs to parse the same side of the file.
   std::ofstream(folder + "/compile_flags.txt")
       << "-xhip\n--cuda-device-only\n--offload-arch=gfx90a\n-nogpulib\n-D__AMDGCN_WAVEFRONT_SIZE="
@@ -87,7 +97,7 @@ int main(int argc, char **argv) {
   // Taking turns gives both the same share of the machine's noise.
   for (int edit = 0; edit < WarmUpEdits + Edits; ++edit)
     for (Server *server : {&stockServer, &ourServer})
-      server->edit(kernels() + "int edit" + std::to_string(edit) + ";\n");
+      server->edit(source + "int edit" + std::to_string(edit) + ";\n");
   double stock = stockServer.printMedian();
   double ours = ourServer.printMedian();
   llvm::outs() << llvm::formatv("ratio: {0:F2}\n", ours / stock);

@@ -41,7 +41,7 @@ echo "${#files[@]} files"
 echo "| Run | CPU seconds | Times faster | Peak MB | Of clang-tidy's |"
 echo "| --- | --- | --- | --- | --- |"
 row clang-tidy "$base_cpu" "$base_memory"
-for run in "gpu-tidy --no-cache" "gpu-tidy, empty cache" "gpu-tidy, unchanged files"; do
+for run in "gpu-tidy --no-cache" "gpu-tidy, empty cache" "gpu-tidy, warm cache"; do
   option=--cache-dir=$work/cache
   [[ $run != *--no-cache ]] || option=--no-cache
   read -r cpu memory < <(measure "$tool" "$option")
