@@ -11,7 +11,7 @@ Dependence fromOverlap(Overlap overlap, Interval distances) {
   if (overlap == Overlap::Never)
     return {Kind::None};
   if (overlap <= Overlap::Possible)
-    return {Kind::IfOverlapping, {}, overlap == Overlap::Possible};
+    return {Kind::IfOverlapping, {}, overlap};
   return {overlap == Overlap::Always ? Kind::Known : Kind::Unknown, distances};
 }
 

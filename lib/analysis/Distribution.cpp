@@ -40,8 +40,7 @@ void compare(const Access &first, const Access &second, const Loop &loop, Functi
              Distribution &result) {
   Dependence dependence = dependenceOf(first, second, loop, facts);
   if (dependence.kind == Dependence::Kind::IfOverlapping) {
-    result.hazards.push_back(
-        {&first, &second, dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
+    result.hazards.push_back({&first, &second, dependence.overlap});
     return;
   }
   bool isKnown = dependence.kind == Dependence::Kind::Known;

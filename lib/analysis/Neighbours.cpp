@@ -123,9 +123,7 @@ private:
       for (; passed != accesses.end() && orderOf(**passed) <= to; ++passed) {
         Dependence dependence = dependenceOf(*member.access, **passed, facts);
         if (dependence.kind == Dependence::Kind::IfOverlapping)
-          group.hazards.push_back(
-              {member.access, *passed,
-               dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
+          group.hazards.push_back({member.access, *passed, dependence.overlap});
         else if (dependence.kind != Dependence::Kind::None)
           return false;
       }

@@ -115,8 +115,7 @@ private:
       return true;
     Dependence dependence = dependenceOf(first, second, loop, facts);
     if (dependence.kind == Dependence::Kind::IfOverlapping)
-      result.hazards.push_back(
-          {&first, &second, dependence.blocksOptimizer ? Overlap::Possible : Overlap::Unlikely});
+      result.hazards.push_back({&first, &second, dependence.overlap});
     else if (dependence.kind == Dependence::Kind::Unknown)
       refuse("{0} and {1} may touch the same element in different iterations", {&first, &second});
     if (dependence.kind != Dependence::Kind::Known)

@@ -18,8 +18,8 @@ struct Dependence {
   /// For Known: the second access's iteration minus the first one's. A positive distance runs
   /// forward from the first access, and a negative one back to it.
   Interval distances;
-  /// For IfOverlapping: the optimizer fears it too.
-  bool blocksOptimizer = false;
+  /// For IfOverlapping: whether the optimizer fears it too.
+  Overlap overlap = Overlap::Never;
 };
 
 /// Two reads never depend on each other.
