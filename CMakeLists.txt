@@ -19,13 +19,14 @@ endif()
 
 include(cmake/FindLLVM22.cmake)
 include(cmake/BuildSettings.cmake)
+include(cmake/Wraps.cmake)
 
 find_package(yaml-cpp REQUIRED)
 
 # A library of the sources in the folders given after its name. All share one precompiled header.
 function(add_part name)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE globs)
-  file(GLOB sources CONFIGURE_DEPENDS ${globs})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${globs})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
   target_link_libraries(${name} PUBLIC llvm22 yaml-cpp)
@@ -39,14 +40,17 @@ endfunction()
 add_compile_definitions(GPU_TIDY_VERSION="${PROJECT_VERSION}" GPU_TIDY_LLVM_ROOT="${LLVM22_ROOT}")
 
 # From an AST to findings.
-add_part(gpu-tidy-core lib/support lib/target lib/analysis lib/threads lib/rewrite checks checks/support
-  lib/options lib/lint)
+add_part(gpu-tidy-core lib/support lib/target lib/findings lib/analysis lib/program lib/threads
+  lib/patterns lib/rewrite checks lib/options lib/lint)
 embed_files(gpu-tidy-core CheckPages docs/checks "*.md")
 
 # From paths to ASTs, and from findings to output and fixed files.
-add_part(gpu-tidy-driver lib/frontend lib/measure lib/report lib/driver)
+add_part(gpu-tidy-driver lib/frontend lib/backend lib/measure lib/report lib/driver)
 embed_files(gpu-tidy-driver BuiltinHeaders lib/frontend/builtin "*h*")
+embed_files(gpu-tidy-driver PageFiles lib/report/page "page.*")
 target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core)
+wrap_symbols(gpu-tidy-driver INTERFACE "${PROJECT_SOURCE_DIR}/lib/frontend/NvccSyntax.cpp"
+  "${LLVM22_ROOT}/lib/libclangLex.a" "${LLVM22_ROOT}/lib/libclangSema.a")
 
 add_executable(gpu-tidy tool/cli/Main.cpp tool/cli/CommandLine.cpp tool/cli/Options.cpp)
 target_link_libraries(gpu-tidy PRIVATE gpu-tidy-driver llvm22-static)

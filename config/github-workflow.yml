@@ -1,6 +1,7 @@
 # A sample for .github/workflows/gpu-tidy.yml. Set the repository variable GPU_TIDY_DEB to the
 # address of a package that you built with `cpack`, and commit a baseline:
-#   gpu-tidy --min-severity=warning --write-baseline=.gpu-tidy-baseline.json .
+#   gpu-tidy --min-severity=warning --resources --offload-arch=gfx942 --write-baseline=.gpu-tidy-baseline.json .
+# Write it with the same packages as below, since figures of another compiler are not compared.
 name: gpu-tidy
 on: [push, pull_request]
 
@@ -13,15 +14,15 @@ jobs:
       security-events: write
     env:
       PACKAGE: ${{ vars.GPU_TIDY_DEB }}
-      OPTIONS: --min-severity=warning --baseline=.gpu-tidy-baseline.json
+      OPTIONS: --min-severity=warning --resources --offload-arch=gfx942 --baseline=.gpu-tidy-baseline.json
     steps:
       - name: Install gpu-tidy
         run: |
-          apt-get update && apt-get install -y curl git
+          apt-get update && apt-get install -y curl git libamdhip64-dev rocm-device-libs
           curl -fsSL -o /tmp/gpu-tidy.deb "$PACKAGE"
           apt-get install -y /tmp/gpu-tidy.deb
       - uses: actions/checkout@v4
-      - name: Fail on new warnings
+      - name: Fail on new warnings, and on kernels that spill more or lose occupancy
         run: gpu-tidy $OPTIONS --format=github --warnings-as-errors='*' .
       - name: Write SARIF
         if: always()

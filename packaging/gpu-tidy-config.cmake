@@ -40,6 +40,7 @@ function(gpu_tidy_add_target target)
   get_target_property(sources ${target} SOURCES)
   get_target_property(source_folder ${target} SOURCE_DIR)
   set(stamps "")
+  set(paths "")
   foreach(source IN LISTS sources)
     if(source MATCHES "\\$<")
       message(WARNING "gpu-tidy cannot lint ${source}, which is a generator expression")
@@ -49,13 +50,24 @@ function(gpu_tidy_add_target target)
       _gpu_tidy_watch_configuration("${path}" "${folder}/${name}.configuration")
       add_custom_command(OUTPUT "${folder}/${name}.stamp"
         COMMAND "${GPU_TIDY_EXECUTABLE}" --quiet -p "${folder}" "--stamp=${folder}/${name}.stamp"
-                ${arg_OPTIONS} "${path}"
+                --report-in=sources ${arg_OPTIONS} "${path}"
         DEPENDS "${path}" "${database}" "${folder}/${name}.configuration" "${GPU_TIDY_EXECUTABLE}"
         DEPFILE "${folder}/${name}.stamp.d"
         COMMENT "Linting ${source}" VERBATIM)
       list(APPEND stamps "${folder}/${name}.stamp")
+      list(APPEND paths "${path}")
     endif()
   endforeach()
+
+  # One run over the sources' cached results reports each header's findings once.
+  if(paths)
+    add_custom_command(OUTPUT "${folder}/headers.stamp"
+      COMMAND "${GPU_TIDY_EXECUTABLE}" --quiet -p "${folder}" --report-in=headers ${arg_OPTIONS} ${paths}
+      COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/headers.stamp"
+      DEPENDS ${stamps}
+      COMMENT "Reporting on the headers of ${target}" VERBATIM)
+    list(APPEND stamps "${folder}/headers.stamp")
+  endif()
 
   set(all "")
   if(arg_ALL)

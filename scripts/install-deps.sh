@@ -7,7 +7,7 @@ packages=(cmake ninja-build ccache g++ clang-22 lld-22 llvm-22-dev libclang-22-d
   libclang-cpp22-dev libyaml-cpp-dev
   zlib1g-dev libzstd-dev libncurses-dev catch2)
 if [[ ${1:-} == --tests ]]; then
-  packages+=(clang-tidy-22 clang-format-22 clang-tools-22 clangd-22 libamdhip64-dev librocprim-dev
+  packages+=(chromium clang-tidy-22 clang-format-22 clang-tools-22 clangd-22 libamdhip64-dev librocprim-dev
     rocm-device-libs libclang-rt-22-dev
     git make bsdutils pre-commit jq python3-jsonschema man-db dpkg-dev file time)
   command -v npm >/dev/null || packages+=(npm)

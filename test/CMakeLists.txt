@@ -19,14 +19,16 @@ add_dependencies(gpu-tidy-tests gpu-tidy)
 
 include(Catch)
 catch_discover_tests(gpu-tidy-tests PROPERTIES TIMEOUT 900
-  ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+  ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
+  ENVIRONMENT_MODIFICATION GPU_TIDY_ASSERTIONS=set:1)
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*.sh)
 foreach(script IN LISTS scripts)
   get_filename_component(name "${script}" NAME_WE)
   add_test(NAME "${name}" COMMAND bash "${script}" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
   set_tests_properties("${name}" PROPERTIES TIMEOUT 900
-    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
+    ENVIRONMENT_MODIFICATION GPU_TIDY_ASSERTIONS=set:1)
 endforeach()
 
 if(GPU_TIDY_CLANGD)

@@ -1,38 +1,119 @@
 #include "gpu-tidy/checks/CheckContext.h"
 
+#include "gpu-tidy/analysis/syntax/NodeKinds.h"
+#include "gpu-tidy/target/DeviceCode.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+
 namespace clang::gputidy {
 
 std::vector<Finding> CheckContext::run(const CheckInfo &check) {
   running = &check;
   rewrites.clear();
   check.run(*this);
+  for (Finding &finding : findings)
+    if (check.leastWaste > 0 && wasteOf(finding) < check.leastWaste)
+      finding.severity = Severity::Remark;
   return std::exchange(findings, {});
 }
 
-unsigned CheckContext::option(StringRef name) const {
-  auto given = settings.options.find((running->name + "." + name).str());
-  if (given != settings.options.end())
-    return given->second;
-  return findOption(*running, name)->defaultValue;
+unsigned CheckContext::valueOf(const OptionInfo &option) const {
+  GPU_TIDY_ASSERT(findOption(*running, option.name), "the running check lists the option");
+  auto given = settings.options.find((running->name + "." + option.name).str());
+  return given == settings.options.end() ? option.defaultValue : given->second;
+}
+
+double CheckContext::wasteOf(const Finding &finding) {
+  if (finding.severity == Severity::Remark)
+    return 0;
+  if (!profile)
+    profile.emplace(facts, threads);
+  double waste = finding.cost * profile->runsAt(finding.range.getBegin());
+  for (auto [location, cost] : finding.alsoAt)
+    waste += cost * profile->runsAt(location);
+  return profile->shareOf(waste);
 }
 
 const Names &CheckContext::names() {
   if (!usedNames)
-    usedNames.emplace(facts.function, source);
+    usedNames.emplace(facts.function, facts.tree, source);
   return *usedNames;
 }
 
+/// The outermost function that is marked `__host__` as well as `__device__`, if any.
+static const FunctionDecl *hostSideOf(const FunctionDecl &function) {
+  const FunctionDecl *outer = enclosingFunction(function);
+  if (const FunctionDecl *found = outer && isDeviceCode(*outer) ? hostSideOf(*outer) : nullptr)
+    return found;
+  const auto *host = function.getAttr<CUDAHostAttr>();
+  bool isUnmarkedLambda = !isDeviceCode(function) && host;
+  return (host && !host->isImplicit()) || isUnmarkedLambda ? &function : nullptr;
+}
+
+bool CheckContext::isRewritable() {
+  if (rewritable)
+    return *rewritable;
+  // Code that left or entered a block with a floating-point pragma would be rounded differently.
+  bool isUnderstood = llvm::none_of(facts.tree.nodes(), [&](const Stmt *node) {
+    const auto *block = dyn_cast<CompoundStmt>(node);
+    return trustIn(*node) == Trust::None ||
+           (block && block != facts.function.getBody() && block->hasStoredFPFeatures());
+  });
+  // Only the device side was parsed, so the host side has to be the same code.
+  const FunctionDecl *shared = hostSideOf(facts.function);
+  // Evaluation at compile time refuses a cast, or an overflow, that would do no harm in a run.
+  bool isConstexpr = outsideLambdas(facts.function).isConstexprSpecified();
+  return *(rewritable = isUnderstood && !isConstexpr &&
+                        (!shared || variants.inWhole(*shared) == Variant::None));
+}
+
+bool CheckContext::mayLackSdk() {
+  const FunctionDecl *shared = hostSideOf(facts.function);
+  return shared && isDeviceCode(*shared) &&
+         variants.ofText(shared->getAttr<CUDAHostAttr>()->getRange()) != Variant::None;
+}
+
+CodeBuilder CheckContext::newFix(const Stmt &at) {
+  CodeBuilder builder(facts, source, names());
+  Span place = source.expansionOf(at.getSourceRange());
+  Span body = source.expansionOf(facts.function.getBody()->getSourceRange());
+  // Its last statement gives it its type.
+  for (const Stmt *outer = &at; outer; outer = facts.tree.parentOf(*outer))
+    if (isa<StmtExpr>(outer) && cast<Expr>(outer)->getType()->isVoidType())
+      builder.giveUp();
+  // What is known at the place may come from code that another target does not have.
+  if (!isRewritable() || llvm::any_of(source.conditionals(), [&](const Conditional &it) {
+        return it.testsTarget && it.holdsCode && body.contains(it.span) && !it.span.contains(place);
+      }))
+    builder.giveUp();
+  return builder;
+}
+
 bool CheckContext::mayRewrite(const Loop &loop) {
-  constexpr unsigned MostRewrites = 128;
-  return ++rewrites[&loop.outermost()] <= MostRewrites;
+  static constexpr Limit Rewrites{128, "fixes that a check tries in one loop nest"};
+  return !Rewrites.isPassedBy(++rewrites[&loop.outermost()]);
 }
 
 bool CheckContext::hasUnseenVariants(const Stmt &stmt) {
   auto [entry, isNew] = unseenVariants.try_emplace(&stmt);
   if (isNew)
     entry->second = facts.hasTemplateBranch(stmt) ||
-                    source.hasDirective(source.expansionOf(stmt.getSourceRange()));
+                    source.hasDirective(source.expansionOf(stmt.getSourceRange())) ||
+                    hasAny(variants.ofText(stmt.getSourceRange()), Variant::Code);
   return entry->second;
+}
+
+bool CheckContext::hasUnseenVariants(const Stmt &first, const Stmt &last) {
+  SourceRange reach{first.getBeginLoc(), last.getEndLoc()};
+  Region between{facts.tree.numberOf(first), facts.tree.regionOf(last).end};
+  return source.hasDirective(source.expansionOf(reach)) ||
+         facts.hasTemplateBranch(*facts.tree.parentOf(first)) ||
+         hasAny(variants.ofText(reach), Variant::Code) ||
+         llvm::any_of(facts.tree.nodesIn(between), [&](const Stmt *node) {
+           return isa<CallExpr, CXXConstructExpr>(node) &&
+                  hasAny(variants.in(*node), Variant::Code);
+         });
 }
 
 } // namespace clang::gputidy

@@ -1,12 +1,15 @@
 #include "Wording.h"
 
+#include "gpu-tidy/analysis/memory/Aliasing.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace clang::gputidy {
 
 std::string describe(const Access &access, const CheckContext &context) {
-  std::string name = access.origin.name();
+  const VarDecl *slice = sliceOf(access, context.facts);
+  std::string name = slice ? slice->getNameAsString() : access.origin.name();
   return (access.writes ? "the store to " : "the load from ") +
          (name.empty() ? context.quote(access.spelling()) : "'" + name + "'");
 }
@@ -35,10 +38,17 @@ std::string describeFellows(size_t count) {
          " of its record";
 }
 
-void assumeApart(ArrayRef<Hazard> hazards, FixBuilder &builder) {
+void assumeApart(ArrayRef<Hazard> hazards, FixBuilder &builder, FunctionFacts &facts) {
   for (const Hazard &hazard : hazards) {
-    std::string a = hazard.read->origin.name();
-    std::string b = hazard.write->origin.name();
+    if (areCompared(hazard.read->origin, hazard.write->origin, facts))
+      builder.giveUp();
+    auto nameOf = [&](const Access &it) {
+      const VarDecl *slice =
+          hazard.read->origin == hazard.write->origin ? sliceOf(it, facts) : nullptr;
+      return slice ? slice->getNameAsString() : it.origin.name();
+    };
+    std::string a = nameOf(*hazard.read);
+    std::string b = nameOf(*hazard.write);
     builder.assume("'" + std::min(a, b) + "' and '" + std::max(a, b) + "' never overlap");
   }
 }

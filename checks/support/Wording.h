@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu-tidy/analysis/Distribution.h"
 #include "gpu-tidy/checks/CheckContext.h"
+#include "gpu-tidy/patterns/Distribution.h"
 
 namespace clang::gputidy {
 
@@ -14,8 +14,8 @@ Note noteAt(const Access &access);
 /// Names the two statements whose order matters.
 std::string describe(const Distribution::Conflict &conflict, const CheckContext &context);
 
-/// Adds assumptions such as "'in' and 'out' never overlap".
-void assumeApart(ArrayRef<Hazard> hazards, FixBuilder &builder);
+/// Adds assumptions such as "'in' and 'out' never overlap", unless the function expects them to.
+void assumeApart(ArrayRef<Hazard> hazards, FixBuilder &builder, FunctionFacts &facts);
 
 /// ", like 3 more fields of its record"; "" for none.
 std::string describeFellows(size_t count);

@@ -4,38 +4,31 @@
 
 namespace clang::gputidy {
 
-/// Far above real code, and below what the recursive analyses' stacks can hold.
-constexpr unsigned DeepestNesting = 2000;
-constexpr size_t MostNodes = 2'000'000;
-
-llvm::Expected<std::unique_ptr<FunctionFacts>> FunctionFacts::build(const FunctionDecl &function,
-                                                                    Program &program) {
-  if (const SyntaxTree &tree = program.effects().treeOf(function);
-      tree.depth() > DeepestNesting || tree.nodes().size() > MostNodes)
-    return llvm::createStringError("it is past the limit of " + Twine(DeepestNesting) +
-                                   " levels of nesting or " + Twine(MostNodes) +
-                                   " syntax nodes; split it into smaller statements or functions");
-  const FunctionEffects &effects = *program.effects().effectsOf(function);
+std::variant<std::unique_ptr<FunctionFacts>, FunctionFacts::Refusal>
+FunctionFacts::build(const FunctionDecl &function, SharedFacts &shared) {
+  GPU_TIDY_ASSERT(function.getBody(), "the function has a body");
+  if (const SyntaxTree &tree = shared.effects.treeOf(function);
+      Nesting.isPassedBy(tree.depth()) || Nodes.isPassedBy(tree.nodes().size()))
+    return Refusal::TooLarge;
+  const FunctionEffects &effects = *shared.effects.effectsOf(function);
   std::unique_ptr<FlowGraph> graph = FlowGraph::build(function, effects.tree());
   if (!graph)
-    return llvm::createStringError(
-        function.isDependentContext()
-            ? "its control flow depends on template arguments; lint a file that instantiates it"
-            : "Clang cannot build its control-flow graph; move unusual statements to a helper");
-  return std::make_unique<FunctionFacts>(function, program, effects, std::move(graph));
+    return Refusal::NoFlowGraph;
+  return std::make_unique<FunctionFacts>(function, shared, effects, std::move(graph));
 }
 
-FunctionFacts::FunctionFacts(const FunctionDecl &function, Program &program,
+FunctionFacts::FunctionFacts(const FunctionDecl &function, SharedFacts &shared,
                              const FunctionEffects &effects, std::unique_ptr<FlowGraph> graph)
-    : function(function), context(function.getASTContext()), program(program), effects(effects),
-      tree(effects.tree()), graph(std::move(graph)), flow(*this->graph),
-      loops(effects, flow, context), definitions(program, effects, flow),
-      values(function, program, effects, flow, definitions), symbols(values.symbols()),
-      inductions(effects, flow, loops, values), accesses(program, effects, values) {
+    : function(function), context(function.getASTContext()), trees(shared.effects.syntaxTrees()),
+      variables(shared.objects.variables), origins(shared.objects.origins), objects(shared.objects),
+      effects(effects), tree(effects.tree()), graph(std::move(graph)), flow(*this->graph),
+      loops(effects, flow, context), definitions(objects, effects, flow),
+      values(function, objects, effects, flow, definitions), symbols(values.symbols()),
+      inductions(effects, flow, loops, values), accesses(objects, effects, values) {
   for (const FunctionDecl *level : {&function, &outermostFunction(function)}) {
     const FunctionDecl *pattern = level->getTemplateInstantiationPattern();
     if (pattern || level->isDependentContext())
-      if (const auto &dependents = program.dependentsIn(pattern ? *pattern : *level);
+      if (const auto &dependents = shared.dependentsIn(pattern ? *pattern : *level);
           !dependents.isEmpty())
         templates.push_back(&dependents);
     if (level == &outermostFunction(function))
@@ -59,6 +52,7 @@ bool FunctionFacts::hasTemplateBranch(const Stmt &stmt) const {
 }
 
 const TripCount &FunctionFacts::tripsOf(const Loop &loop) {
+  GPU_TIDY_ASSERT(tree.regionOf(*loop.stmt).end != 0, "the loop is this function's");
   auto found = trips.find(&loop);
   if (found == trips.end())
     found = trips.emplace(&loop, countTrips(loop, inductions, values)).first;

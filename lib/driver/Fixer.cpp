@@ -1,10 +1,11 @@
 #include "Fixer.h"
 
 #include "Measurer.h"
-#include "gpu-tidy/lint/Merge.h"
+#include "gpu-tidy/findings/Merge.h"
 #include "gpu-tidy/report/LineMap.h"
 #include "gpu-tidy/support/Files.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/xxhash.h"
 
 namespace clang::gputidy {
@@ -141,6 +142,21 @@ private:
     return "";
   }
 
+  /// Why the fixes cannot stay; "" when they can.
+  static std::string faultIn(const UnitReport &after, const UnitReport &before,
+                             const FixesByFile &chosen) {
+    if (std::string error = newErrorIn(after, before); !error.empty())
+      return "it would not compile: " + error;
+    for (const auto &[file, reports] : chosen) {
+      auto fixes = llvm::map_to_vector(reports, [](const Report *it) { return &*it->fix; });
+      if (std::string change =
+              changeOfMeaning(before.meaningsIn(file), after.meaningsIn(file), fixes);
+          !change.empty())
+        return change;
+    }
+    return "";
+  }
+
   /// On failure, drops the files that may be to blame from `chosen`.
   bool tryApplying(FixesByFile &chosen) {
     Overlay texts = result.texts;
@@ -153,13 +169,14 @@ private:
         affected.push_back(&unit);
     std::vector<UnitReport> reports = lintUnits(ArrayRef<Unit *>(affected), texts, options);
 
-    bool compiles = true;
+    const FixesByFile tried = chosen;
+    bool holds = true;
     for (auto [unit, report] : llvm::zip(affected, reports))
-      if (std::string error = newErrorIn(report, unit->report); !error.empty()) {
-        compiles = false;
-        blame(*unit, error, chosen);
+      if (std::string fault = faultIn(report, unit->report, tried); !fault.empty()) {
+        holds = false;
+        blame(*unit, fault, chosen);
       }
-    if (!compiles)
+    if (!holds)
       return false;
     for (auto [unit, report] : llvm::zip(affected, reports))
       unit->report = std::move(report);
@@ -174,7 +191,7 @@ private:
     return true;
   }
 
-  void blame(const Unit &unit, StringRef error, FixesByFile &chosen) {
+  void blame(const Unit &unit, StringRef fault, FixesByFile &chosen) {
     std::vector<const Report *> suspects;
     for (const ParsedFile &file : unit.report.files)
       if (auto found = chosen.extract(file.path))
@@ -186,7 +203,7 @@ private:
     }
     const Report &report = *suspects.front();
     rejected.insert(identityOf(report));
-    leaveOut(report, "it would not compile: " + error);
+    leaveOut(report, fault);
   }
 
   Project &project;
@@ -211,6 +228,8 @@ void loadTexts(const Project &project, ArrayRef<Report> reports, Outcome &outcom
   std::set<std::string> wanted;
   for (const FunctionReport &function : outcome.skipped)
     wanted.insert(function.place.file);
+  for (const Gap &gap : outcome.gaps)
+    wanted.insert(gap.place.file);
   for (const Report &report : reports) {
     wanted.insert({report.place.file, report.fixFile});
     for (const PlacedNote &note : report.notes)

@@ -18,9 +18,10 @@ struct FixedFiles {
 using Accepted = std::set<std::tuple<std::string, unsigned, std::string>>;
 
 /// Fixes in memory, in rounds: apply the fixes that fit together, parse again, and repeat until
-/// none is left. A round that adds a compile error is undone. `shown` holds the original texts.
-/// With `--measure`, `measured` holds the first verdicts. A kernel then gets one fix in a round,
-/// and only one that still improves it after the fixes before.
+/// none is left. A round that adds a compile error or changes what a name or an operator means is
+/// undone. `shown` holds the original texts. With `--measure`, `measured` holds the first verdicts.
+/// A kernel then gets one fix in a round, and only one that still improves it after the fixes
+/// before.
 FixedFiles applyFixes(Project &project, Outcome &shown, const Accepted &accepted,
                       llvm::ArrayRef<Report> measured, const RunOptions &options);
 

@@ -12,8 +12,6 @@ namespace fs = llvm::sys::fs;
 using llvm::StringRef;
 
 llvm::Error checkIsText(StringRef path) {
-  if (fs::exists(path) && !fs::is_regular_file(path))
-    return fileError(path, "not a regular file");
   auto text = readFile(path);
   if (!text)
     return text.takeError();

@@ -1,7 +1,7 @@
 #include "Measurer.h"
 
 #include "Workers.h"
-#include "gpu-tidy/lint/Merge.h"
+#include "gpu-tidy/findings/Merge.h"
 #include "gpu-tidy/measure/Verdict.h"
 
 namespace clang::gputidy {
@@ -33,12 +33,13 @@ public:
   };
 
   /// `fix` is null for the code as it is.
-  Ticket add(const Command &command, const Report *fix, KernelRequest kernel) {
+  Ticket add(const Unit &unit, const Report *fix, KernelRequest kernel) {
+    const Command &command = unit.command;
     size_t index = 0;
     while (index < batches.size() && !admits(batches[index], command, fix))
       ++index;
     if (index == batches.size())
-      admits(batches.emplace_back(Batch{{&command}}), command, fix);
+      admits(batches.emplace_back(Batch{{&command, unit.userFiles()}}), command, fix);
     std::vector<KernelRequest> &kernels = batches[index].request.kernels;
     auto same = llvm::find_if(kernels, [&](const KernelRequest &it) {
       return it.symbol == kernel.symbol && it.free == kernel.free;
@@ -52,7 +53,8 @@ public:
     runInWorkers(
         batches.size(), {options.jobs, options.timeLimit, options.isQuiet ? "" : activity},
         [&](size_t index) {
-          return Archive::pack(buildKernels(batches[index].request, overlay, options.cacheFolder));
+          return Archive::pack(
+              buildWithFixes(batches[index].request, overlay, options.cacheFolder));
         },
         [&](size_t index, llvm::Expected<std::string> bytes) {
           Batch &batch = batches[index];
@@ -94,9 +96,9 @@ private:
 struct Trial {
   Report *report;
   KernelUse kernel;
-  const Command *command;
+  const Unit *unit;
   Batches::Ticket original;
-  /// Built again where the fix is about unrolling, which the original's twin forbids.
+  /// Built again where the fix is about unrolling, which the original's rolled build forbids.
   std::optional<Batches::Ticket> before;
   std::optional<Batches::Ticket> after;
 };
@@ -117,19 +119,22 @@ bool KernelClaims::claim(const Report &report) {
 
 void measureFixes(ArrayRef<Report *> reports, const Project &project, const Overlay &overlay,
                   const RunOptions &options) {
-  std::map<llvm::StringRef, const Command *> commands;
+  std::map<std::string, const Unit *> units;
   for (const Unit &unit : project.units)
-    commands[unit.command.file] = &unit.command;
+    units[unit.command.key()] = &unit;
   std::vector<Trial> trials;
   Batches originals;
   for (Report *report : reports) {
+    // It was measured before it was offered.
+    if (report->fix && report->fix->effect == Fix::Effect::LiftsRegisterCap)
+      continue;
     report->measurement = {.reason = report->fix ? "no kernel in the linted files uses this code"
                                                  : "it has no fix"};
     if (report->fix)
       for (KernelUse &kernel : sampleOf(report->kernels, options.mostKernelsMeasured)) {
-        const Command *command = commands.at(kernel.unit);
-        trials.push_back({report, kernel, command,
-                          originals.add(*command, nullptr, {kernel.symbol, kernel.threads})});
+        const Unit *unit = units.at(kernel.unit);
+        trials.push_back({report, kernel, unit,
+                          originals.add(*unit, nullptr, {kernel.symbol, kernel.launches})});
       }
   }
   originals.run("Compiling", overlay, options);
@@ -139,11 +144,12 @@ void measureFixes(ArrayRef<Report *> reports, const Project &project, const Over
     const KernelBuild &original = originals[trial.original];
     if (!original.failure.empty())
       continue;
-    KernelRequest request{trial.kernel.symbol, trial.kernel.threads, original.sourceLoops(),
-                          reshapedLoopOf(*trial.report)};
-    if (!request.free.empty() && request.rolled.contains(request.free))
-      trial.before = variants.add(*trial.command, nullptr, request);
-    trial.after = variants.add(*trial.command, trial.report, request);
+    LoopId reshaped = reshapedLoopOf(*trial.report);
+    KernelRequest request{
+        trial.kernel.symbol, trial.kernel.launches, original.sourceLoops(), {NewLoop, reshaped}};
+    if (!reshaped.empty() && request.rolled.contains(reshaped))
+      trial.before = variants.add(*trial.unit, nullptr, request);
+    trial.after = variants.add(*trial.unit, trial.report, request);
   }
   variants.run("Measuring", overlay, options);
 
@@ -151,11 +157,11 @@ void measureFixes(ArrayRef<Report *> reports, const Project &project, const Over
   for (const Trial &trial : trials) {
     const KernelBuild &original = originals[trial.original];
     KernelChange change =
-        compare(*trial.report, {trial.before ? variants[*trial.before] : original,
-                                trial.after ? variants[*trial.after] : original,
-                                bytesPerIteration(reshapedLoopOf(*trial.report), original)});
+        compare(*trial.report,
+                {trial.before ? variants[*trial.before] : original,
+                 trial.after ? variants[*trial.after] : original, trial.unit->command.architecture,
+                 bytesPerIteration(reshapedLoopOf(*trial.report), original)});
     change.kernel = trial.kernel.name;
-    change.architecture = trial.command->architecture;
     changes[trial.report].push_back(std::move(change));
   }
   for (auto &[report, ofReport] : changes) {

@@ -13,4 +13,9 @@ void printProfile(const Project &project);
 /// Why fixes could not be measured, for output that shows no findings.
 void printUnmeasured(llvm::ArrayRef<Report> reports);
 
+/// Says which headers are not fixed, as they belong to another git work tree.
+void printForeignHeaders(const Project &project, const Outcome &outcome);
+/// Says which fixes `--export-fixes` leaves out, as YAML cannot hold their text.
+void printUnexportable(const Outcome &outcome, bool withAssumed);
+
 } // namespace clang::gputidy

@@ -1,9 +1,13 @@
 #include "Project.h"
 
+#include "Coverage.h"
 #include "Folders.h"
-#include "gpu-tidy/lint/Merge.h"
+#include "Includers.h"
+#include "Spills.h"
+#include "gpu-tidy/findings/Merge.h"
 #include "gpu-tidy/support/Files.h"
 
+#include "Retries.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -13,7 +17,7 @@ namespace clang::gputidy {
 namespace fs = llvm::sys::fs;
 using llvm::StringRef;
 
-/// A widely used header would otherwise cost a parse of the whole project.
+/// For a file that the user did not name, which would otherwise cost a parse of its whole folder.
 constexpr size_t MostIncluders = 4;
 
 void Project::fail(llvm::Error error) {
@@ -36,12 +40,12 @@ std::optional<Project::Input> Project::plan(const std::string &file) {
     return std::nullopt;
   }
   auto planned = commands.commandFor(file, {(*config)->extraArgsBefore, (*config)->extraArgs,
-                                            (*config)->offloadArch, options.sdk});
+                                            (*config)->offloadArchs, options.sdk});
   if (!planned) {
     fail(planned.takeError());
     return std::nullopt;
   }
-  return Input{{std::move(planned->command), *config}, std::move(planned->scan)};
+  return Input{std::move(*planned), *config};
 }
 
 void Project::addFile(const std::string &given, bool isNamed) {
@@ -50,7 +54,7 @@ void Project::addFile(const std::string &given, bool isNamed) {
   if (names.contains(key))
     return;
   auto input = plan(file);
-  if (!input || (!isNamed && isHeaderName(file) && !input->unit.config->reportsHeader(key)))
+  if (!input || (!isNamed && isHeaderName(file) && !input->config->reportsHeader(key)))
     return;
   if (llvm::Error error = checkIsText(file))
     return fail(std::move(error));
@@ -65,38 +69,81 @@ void Project::addFile(const std::string &given, bool isNamed) {
 }
 
 void Project::addPath(const std::string &given) {
-  if (!fs::is_directory(given))
+  std::string path = canonicalPath(given);
+  if (!fs::is_directory(given)) {
+    namedFiles.insert(path);
+    if (!isHeaderName(path))
+      ownTrees.insert(workTreeOf(path));
     return addFile(given, true);
+  }
+  ownTrees.insert(workTreeOf(joinPath(path, "-")));
   forEachSourceIn(
       given, [&](const std::string &file) { addFile(file, false); },
       [&](llvm::Error error) { fail(std::move(error)); });
 }
 
-void Project::addIncludersOf(const std::string &file) {
-  std::vector<std::string> candidates =
-      llvm::expectedToOptional(entriesOf(llvm::sys::path::parent_path(file)))
-          .value_or(std::vector<std::string>());
-  size_t added = 0;
-  for (const std::string &candidate : candidates) {
-    if (added == MostIncluders || !isSourceName(candidate) ||
-        names.contains(canonicalPath(candidate)) || !fs::is_regular_file(candidate) ||
-        !commands.scanner().scan(candidate, {}, false).included.contains(file))
-      continue;
-    ++added;
-    auto input = llvm::none_of(units, [&](const Unit &it) { return it.command.file == candidate; })
-                     ? plan(candidate)
-                     : std::nullopt;
-    if (input)
-      units.emplace_back(std::move(input->unit)).isContext = true;
+void Project::addUnits(const Input &input, bool isContext) {
+  std::string file = canonicalPath(input.commands.front().file);
+  std::vector<std::string> namedHeaders;
+  for (const std::string &header : input.scan.included) {
+    bool isOwn = isInProjectOf(file, header);
+    if (!isOwn && names.contains(header))
+      namedHeaders.push_back(header);
+    if (isOwn && !isContext && input.config->reportsHeader(header) &&
+        !input.config->isExcluded(header))
+      ownHeaders.try_emplace(header, input.config);
   }
+  for (const Command &command : input.commands)
+    units.push_back({command,
+                     input.config,
+                     isContext,
+                     {},
+                     namedHeaders,
+                     command.isHipified ? input.forNvidia : std::nullopt});
+}
+
+/// Whether the source includes that file, and is parsed for its sake.
+bool Project::addContext(const std::string &source, const std::string &included) {
+  if (names.contains(canonicalPath(source)) || !fs::is_regular_file(source))
+    return false;
+  auto input = plan(source);
+  if (!input || !input->scan.included.contains(included))
+    return false;
+  if (llvm::none_of(units, [&](const Unit &it) { return it.command.file == source; }))
+    addUnits(*input, true);
+  return true;
+}
+
+bool Project::addIncludersBeside(const std::string &file) {
+  size_t before = units.size();
+  size_t added = 0;
+  for (const std::string &candidate :
+       llvm::expectedToOptional(entriesOf(llvm::sys::path::parent_path(file)))
+           .value_or(std::vector<std::string>()))
+    if (added < MostIncluders && isSourceName(candidate) &&
+        commands.scanner().scan(candidate, {}, false).included.contains(file))
+      added += addContext(candidate, file) ? 1 : 0;
+  return units.size() > before;
+}
+
+void Project::addIncludersOfNamedHeaders() {
+  Includers includers(commands.scanner());
+  for (const std::string &file : namedFiles)
+    if (isHeaderName(file) && inputs.contains(file))
+      for (const std::string &source : includers.candidatesFor(file))
+        addContext(source, file);
 }
 
 void Project::lintFrom(size_t first) {
   std::vector<const Unit *> batch;
   for (size_t index = first; index < units.size(); ++index)
     batch.push_back(&units[index]);
-  for (UnitReport &report : lintUnits(batch, {}, options))
-    units[first++].report = std::move(report);
+  for (auto [index, report] : llvm::enumerate(lintUnits(batch, {}, options)))
+    units[first + index].report = std::move(report);
+  retryLosses(units, first, options);
+  for (size_t index = first; index < units.size(); ++index)
+    for (const ParsedFile &file : units[index].report.files)
+      inputs.erase(file.path);
 }
 
 void Project::lintAll() {
@@ -106,8 +153,17 @@ void Project::lintAll() {
     fail(llvm::createStringError("the database of -p lists no files; name a file or folder too"));
   if (options.paths.empty())
     for (const std::string &file : commands.databaseFiles())
-      if (isSourceName(file))
+      if (isSourceName(file)) {
         addFile(displayPath(file), false);
+        ownTrees.insert(workTreeOf(canonicalPath(file)));
+      }
+  if (options.paths.empty())
+    std::erase_if(ownTrees, [&](const std::string &tree) {
+      return !workTreeOf(tree).empty() && ownTrees.contains(workTreeOf(tree));
+    });
+
+  addIncludersOfNamedHeaders();
+  lintFrom(0);
 
   // The text shows who may include whom; only a parse shows who does. So files that nothing left
   // includes go first, and what they turn out to read is done.
@@ -127,43 +183,74 @@ void Project::lintAll() {
     size_t first = units.size();
     for (const std::string &file : roots) {
       const Input &input = inputs.at(file);
-      size_t before = units.size();
-      if (isFirstPass && (!isSourceName(file) || (!input.scan.own.hip && !input.scan.own.cuda)))
-        addIncludersOf(file);
-      if (units.size() == before) {
-        units.push_back(input.unit);
+      bool mayBeFragment = !isSourceName(file) || (!input.scan.own.hip && !input.scan.own.cuda);
+      if (!isFirstPass || !mayBeFragment || !addIncludersBeside(file)) {
+        addUnits(input, false);
         inputs.erase(file);
       }
     }
     lintFrom(first);
-    for (size_t index = first; index < units.size(); ++index)
-      for (const ParsedFile &file : units[index].report.files)
-        inputs.erase(file.path);
   }
 }
 
+std::vector<Gap> Project::gaps() {
+  std::set<std::string> headers;
+  for (const auto &[header, config] : ownHeaders)
+    if (options.scope != Scope::Sources) {
+      headers.insert(header);
+      reported.try_emplace(header, config);
+    }
+  std::vector<Gap> all = gapsOf(units, headers, commands.scanner());
+  llvm::erase_if(all, [&](const Gap &it) { return !reported.contains(it.place.file); });
+  return all;
+}
+
 bool Project::isReported(const std::string &file, const Unit &unit) {
-  return names.contains(file) ||
-         (!unit.isContext && unit.config->reportsHeader(file) && !unit.config->isExcluded(file));
+  if (names.contains(file))
+    return options.scope != Scope::Headers;
+  return options.scope != Scope::Sources && !unit.isContext && unit.config->reportsHeader(file) &&
+         !unit.config->isExcluded(file);
+}
+
+void Project::findReported() {
+  reported.clear();
+  for (const Unit &unit : units)
+    for (const ParsedFile &file : unit.report.files)
+      if (!reported.contains(file.path) && isReported(file.path, unit))
+        reported[file.path] = unit.config;
+}
+
+void Project::surveyKernels() {
+  findReported();
+  survey = KernelSurvey::take(
+      units, [&](const std::string &it) { return reported.contains(it); }, options);
+  spills = findSpills(survey, units, options);
 }
 
 Outcome Project::outcome() {
   Outcome outcome{.errors = errors, .names = names};
-  reported.clear();
-  for (const Unit &unit : units) {
+  findReported();
+  for (const Unit &unit : units)
     for (const std::string &failure : unit.report.failures)
       if (!llvm::is_contained(outcome.errors, failure))
         outcome.errors.push_back(failure);
-    for (const ParsedFile &file : unit.report.files)
-      if (!reported.contains(file.path) && isReported(file.path, unit))
-        reported[file.path] = unit.config;
-  }
   std::vector<const FunctionReport *> functions;
   for (const Unit &unit : units)
     for (const FunctionReport &function : unit.report.functions)
       if (reported.contains(function.place.file))
         functions.push_back(&function);
   Merged merged = merge(functions);
+  // A measurement may yet show that one of them pays.
+  if (!options.measures)
+    withholdAwkwardFixes(merged.reports);
+  for (const Report &spill : spills)
+    refreshFix(merged.reports.emplace_back(spill), units);
+  sortByPlace(merged.reports);
+  if (options.listsResources) {
+    llvm::transform(survey.kernels, std::back_inserter(outcome.resources.emplace()),
+                    std::mem_fn(&SurveyedKernel::row));
+    outcome.instantiationsLeftOut = survey.leftOut;
+  }
   outcome.explained = std::move(merged.explained);
   outcome.explainsLoops = options.explainsLoops;
 
@@ -183,11 +270,27 @@ Outcome Project::outcome() {
   outcome.files = files.size();
   for (const auto &[file, isAnalysed] : hasAnalysedKernel)
     if (!isAnalysed)
-      outcome.errors.push_back(outcome.nameOf(file) + ": none of its kernels could be analysed");
-  for (Report &report : merged.reports)
-    if (reported.contains(report.place.file) && (options.measures || isSevereEnough(report)))
-      outcome.reports.push_back(std::move(report));
+      outcome.unreadable.insert(file);
+  outcome.gaps = gaps();
+  for (Report &report : merged.reports) {
+    if (!reported.contains(report.place.file) || !(options.measures || isSevereEnough(report)))
+      continue;
+    if (report.fix && isForeign(report.fixFile)) {
+      foreign.insert(report.fixFile);
+      report.fix.reset();
+    }
+    outcome.reports.push_back(std::move(report));
+  }
   return outcome;
+}
+
+bool Project::isForeign(const std::string &file) const {
+  if (namedFiles.contains(file) || (names.contains(file) && isSourceName(file)))
+    return false;
+  // A folder that is in no work tree, and holds several, names all of them.
+  std::string tree = workTreeOf(file);
+  bool isFoundOutsideTrees = names.contains(file) && workTreeOf(tree).empty();
+  return !ownTrees.contains(tree) && !(isFoundOutsideTrees && ownTrees.contains(""));
 }
 
 bool Project::isSevereEnough(const Report &report) const {
@@ -197,8 +300,8 @@ bool Project::isSevereEnough(const Report &report) const {
 void Project::followVerdicts(std::vector<Report> &reports) const {
   for (Report &report : reports)
     // A conflict is real even where its padding costs too much.
-    if (report.measurement->verdict != Verdict::NotMeasured &&
-        report.fix->effect != Fix::Effect::RemovesConflicts) {
+    if (report.measurement->verdict != Verdict::NotMeasured && report.fix &&
+        report.fix->effect != Fix::Effect::RemovesConflicts && report.check != SpillCheck) {
       report.severity = report.improves() ? Severity::Warning : Severity::Remark;
       report.isError =
           report.improves() && reported.at(report.place.file)->treatsAsError(report.check);

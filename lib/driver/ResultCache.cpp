@@ -26,7 +26,7 @@ struct Entry {
   std::vector<UserFile> userFiles;
   std::vector<FileStamp> otherPaths;
   std::vector<std::string> folders;
-  UnitReport report;
+  std::string bytes;
 
   bool isCurrent() const {
     return std::ranges::all_of(userFiles, &UserFile::isCurrent) &&
@@ -38,33 +38,44 @@ struct Entry {
 void transfer(Archive &archive, UserFile &it) { archive(it.name, it.parsed); }
 
 void transfer(Archive &archive, Entry &it) {
-  archive(it.userFiles, it.otherPaths, it.folders, it.report);
+  archive(it.userFiles, it.otherPaths, it.folders, it.bytes);
 }
 
 } // namespace
 
-CachedResult::CachedResult(const Unit &unit, const RunOptions &options) {
-  std::vector<std::string> key = {unit.command.file, toYaml(*unit.config),
-                                  // Messages name files relative to it.
-                                  absolutePath("."), options.explainsLoops ? "loops" : "",
-                                  options.measures ? "kernels" : "",
-                                  unit.command.mayBeCuda ? "cuda" : ""};
+CachedResult::CachedResult(const Unit &unit, const RunOptions &options,
+                           llvm::ArrayRef<std::string> work) {
+  // These act on the results, after the cache.
+  Config config = *unit.config;
+  config.baseline.clear();
+  config.offloadArchs.clear();
+  config.isStrict = false;
+  std::vector<std::string> key = {
+      unit.command.file, toYaml(config),
+      // Messages name files relative to it.
+      absolutePath("."), options.listsLoops() ? "loops" : "", options.dumpsFacts ? "facts" : "",
+      options.compiles() ? "kernels" : "", options.listsResources ? "resources" : "",
+      options.fixing != Fixing::None ? "meanings" : "", unit.command.mayBeCuda ? "cuda" : ""};
+  llvm::append_range(key, work);
+  llvm::append_range(key, unit.namedHeaders);
   llvm::append_range(key, sdkArguments(unit.command));
   llvm::append_range(key, userArguments(unit.command));
   llvm::append_range(key, searchPathVariables());
   path = cachePath(options.cacheFolder, key, ".result");
 }
 
-std::optional<UnitReport> CachedResult::load() const {
+std::string CachedResult::loadBytes() const {
   auto entry = Archive::unpack<Entry>(readCacheEntry(path).value_or(""));
-  return entry && entry->isCurrent() ? std::optional(std::move(entry->report)) : std::nullopt;
+  return entry && entry->isCurrent() ? std::move(entry->bytes) : "";
 }
 
-void CachedResult::store(const UnitReport &report, const Lookups &lookups) const {
+void CachedResult::store(std::string bytes, llvm::ArrayRef<ParsedFile> userFiles,
+                         const Lookups &lookups) const {
   std::map<llvm::StringRef, const ParsedFile *> parsed;
-  for (const ParsedFile &file : report.files)
+  for (const ParsedFile &file : userFiles)
     parsed[file.path] = &file;
-  Entry entry{.folders = {lookups.folders.begin(), lookups.folders.end()}, .report = report};
+  Entry entry{.folders = {lookups.folders.begin(), lookups.folders.end()},
+              .bytes = std::move(bytes)};
   for (const auto &[name, stamp] : lookups.stamps) {
     // The precompiled SDK may be pruned. What it was made from is listed too.
     if (llvm::sys::path::parent_path(name) == llvm::sys::path::parent_path(path) &&

@@ -4,15 +4,18 @@
 
 namespace clang::gputidy {
 
-/// One unit's report from an earlier run, valid while all that its parse looked at stays the same.
+/// What an earlier run found for one unit, valid while all that it looked at stays the same.
 class CachedResult {
 public:
-  CachedResult(const Unit &unit, const RunOptions &options);
+  /// `work` tells other results of the unit from its report.
+  CachedResult(const Unit &unit, const RunOptions &options, llvm::ArrayRef<std::string> work = {});
 
-  std::optional<UnitReport> load() const;
-  void store(const UnitReport &report, const Lookups &lookups) const;
+  template <class T> std::optional<T> load() const { return Archive::unpack<T>(loadBytes()); }
+  void store(std::string bytes, llvm::ArrayRef<ParsedFile> userFiles, const Lookups &lookups) const;
 
 private:
+  std::string loadBytes() const;
+
   std::string path;
 };
 

@@ -1,16 +1,19 @@
 #include "gpu-tidy/driver/Run.h"
 
+#include "Acceptance.h"
 #include "Fixer.h"
+#include "Gate.h"
 #include "Measurer.h"
 #include "Notes.h"
 #include "Stamp.h"
 #include "gpu-tidy/driver/Saving.h"
-#include "gpu-tidy/report/Baseline.h"
+#include "gpu-tidy/findings/Ranking.h"
 #include "gpu-tidy/report/Diff.h"
 #include "gpu-tidy/report/Formats.h"
 #include "gpu-tidy/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
 
 namespace clang::gputidy {
 namespace {
@@ -75,44 +78,27 @@ std::string fix(FixedFiles fixed, Outcome &outcome, const RunOptions &options,
          ".\n";
 }
 
-llvm::Expected<std::optional<Baseline>> loadBaseline(const RunOptions &options) {
-  if (options.baseline.empty() || !options.writeBaseline.empty())
-    return std::nullopt;
-  auto text = readFile(options.baseline);
-  if (!text)
-    return text.takeError();
-  return Baseline::parse(*text, options.baseline);
-}
-
-Accepted hideAccepted(Baseline &baseline, Outcome &outcome) {
-  Accepted accepted;
-  llvm::erase_if(outcome.reports, [&](const Report &it) {
-    bool isOld = baseline.take(it, outcome);
-    if (isOld)
-      accepted.emplace(it.place.file, it.place.line, it.check);
-    return isOld;
-  });
-  for (const Report &report : outcome.reports)
-    accepted.erase({report.place.file, report.place.line, report.check});
-  return accepted;
-}
-
 void printFindings(const Outcome &outcome, const RunOptions &options) {
   switch (options.format) {
   case Format::Json:
     return printJson(outcome, llvm::outs());
   case Format::Sarif:
     return printSarif(outcome, llvm::outs());
+  case Format::Html:
+    return printHtml(outcome, llvm::outs());
   case Format::GitHub:
     return printGitHub(outcome, llvm::outs());
   case Format::Text:
-    if (options.explainsLoops)
+    if (options.explainsLoops || options.dumpsFacts)
       return printLoops(outcome, llvm::outs());
     if (options.printsDiff || !options.writeBaseline.empty() || options.exportFixes == "-")
       return;
-    printText(outcome, llvm::outs());
+    printText(outcome, options.foldsRemarks && llvm::sys::Process::StandardOutIsDisplayed(),
+              llvm::outs());
     if (options.measures)
       printGains(outcome, llvm::outs());
+    if (options.listsResources)
+      printResources(outcome, llvm::outs());
   }
 }
 
@@ -120,19 +106,21 @@ void printFindings(const Outcome &outcome, const RunOptions &options) {
 
 llvm::Expected<ExitStatus> run(const RunOptions &options, ConfigSource &configs,
                                CommandSource &commands) {
-  auto baseline = loadBaseline(options);
-  if (!baseline)
-    return baseline.takeError();
+  auto baselines = Baselines::open(options);
+  if (!baselines)
+    return baselines.takeError();
   Project project(options, configs, commands);
   project.lintAll();
+  if (options.listsResources)
+    project.surveyKernels();
   Outcome outcome = project.outcome();
   loadTexts(project, outcome.reports, outcome);
 
-  std::string summary;
-  size_t found = outcome.reports.size();
-  Accepted accepted = *baseline ? hideAccepted(**baseline, outcome) : Accepted();
-  if (found > outcome.reports.size())
-    summary = "The baseline hides " + counted(found - outcome.reports.size(), "finding") + ".\n";
+  std::string summary = baselines->hideAccepted(project, outcome);
+  std::vector<std::string> uncompared = addRegressions(*baselines, project, outcome);
+  loadTexts(project, outcome.reports, outcome);
+  if (options.writeBaseline.empty())
+    failOnUnseen(project, outcome);
   llvm::erase_if(outcome.reports, [&](const Report &it) {
     return !options.lineFilter.passes(it.place.file, it.place.line);
   });
@@ -144,15 +132,14 @@ llvm::Expected<ExitStatus> run(const RunOptions &options, ConfigSource &configs,
     project.followVerdicts(outcome.reports);
   }
 
-  if (!options.writeBaseline.empty()) {
-    llvm::Error error = replaceFile(canonicalPath(options.writeBaseline),
-                                    Baseline::write(outcome, options.writeBaseline));
-    summary = error ? ""
-                    : "Wrote " + counted(outcome.reports.size(), "finding") + " to " +
-                          printable(options.writeBaseline) + ".\n";
-    record(std::move(error), outcome);
-  }
+  rankWarnings(outcome.reports);
+
+  if (!options.writeBaseline.empty())
+    record(writeBaseline(outcome, options).moveInto(summary), outcome);
+  if (!options.exportFixes.empty() || options.fixing != Fixing::None)
+    printForeignHeaders(project, outcome);
   if (!options.exportFixes.empty()) {
+    printUnexportable(outcome, options.fixing == Fixing::Assumed);
     std::string yaml = exportedFixes(outcome, options.fixing == Fixing::Assumed);
     if (options.exportFixes == "-")
       llvm::outs() << yaml;
@@ -160,8 +147,8 @@ llvm::Expected<ExitStatus> run(const RunOptions &options, ConfigSource &configs,
       record(replaceFile(canonicalPath(options.exportFixes), yaml), outcome);
   }
   if (options.fixing != Fixing::None)
-    summary +=
-        fix(applyFixes(project, outcome, accepted, measured, options), outcome, options, configs);
+    summary += fix(applyFixes(project, outcome, baselines->accepted, measured, options), outcome,
+                   options, configs);
   bool hasErrors = options.writeBaseline.empty() &&
                    llvm::any_of(outcome.reports, [](const Report &it) { return it.isError; });
   if (!options.stamp.empty() && !hasErrors && outcome.errors.empty())
@@ -170,12 +157,19 @@ llvm::Expected<ExitStatus> run(const RunOptions &options, ConfigSource &configs,
   printFindings(outcome, options);
   llvm::outs().flush();
   printSkipped(outcome, llvm::errs());
+  printGaps(outcome, options.isQuiet, llvm::errs());
   printUnknownTargets(project);
+  printUncompiled(outcome, llvm::errs());
+  for (const std::string &note : uncompared)
+    llvm::errs() << "gpu-tidy: note: " << printable(note) << '\n';
   if (options.printsDiff)
     printUnmeasured(measured);
   for (const std::string &error : outcome.errors)
     printError(error, llvm::errs());
   if (!options.isQuiet) {
+    if (options.format == Format::Text && options.fixing == Fixing::None &&
+        options.writeBaseline.empty())
+      printTopWarnings(outcome, llvm::errs());
     printMissingIncludes(project);
     printSummary(outcome, options.fixing == Fixing::None, llvm::errs());
     llvm::errs() << summary;
@@ -184,7 +178,7 @@ llvm::Expected<ExitStatus> run(const RunOptions &options, ConfigSource &configs,
     printProfile(project);
   bool isAllCached =
       llvm::all_of(project.units, [](const Unit &it) { return it.report.isFromCache; });
-  if (!options.cacheFolder.empty() && (!isAllCached || options.measures))
+  if (!options.cacheFolder.empty() && (!isAllCached || options.compiles()))
     pruneCache(options.cacheFolder, static_cast<std::uint64_t>(options.cacheMegabytes) << 20);
   if (!outcome.errors.empty())
     return Failed;

@@ -2,18 +2,15 @@
 
 #include "gpu-tidy/support/Files.h"
 
+#include "clang/Basic/MakeSupport.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace clang::gputidy {
 
 static std::string escapedForMake(llvm::StringRef path) {
-  std::string escaped;
-  for (char c : path) {
-    if (c == ' ' || c == '#' || c == '$')
-      escaped += c == '$' ? '$' : '\\';
-    escaped += c;
-  }
-  return escaped;
+  llvm::SmallString<128> escaped;
+  quoteMakeTarget(path, escaped);
+  return escaped.str().str();
 }
 
 llvm::Error writeStamp(llvm::StringRef path, const Project &project, const RunOptions &options) {
@@ -26,6 +23,9 @@ llvm::Error writeStamp(llvm::StringRef path, const Project &project, const RunOp
     for (const std::string &folder : foldersAbove(absolutePath(given)))
       if (std::string config = joinPath(folder, ".gpu-tidy"); llvm::sys::fs::exists(config))
         inputs.insert(config);
+  for (const Unit &unit : project.units)
+    if (!unit.config->baseline.empty())
+      inputs.insert(unit.config->baseline);
   if (!options.baseline.empty())
     inputs.insert(absolutePath(options.baseline));
   std::string rule = escapedForMake(path) + ":";

@@ -9,11 +9,17 @@
 
 namespace clang::gputidy {
 
+std::vector<std::string> Unit::userFiles() const {
+  std::vector<std::string> paths;
+  llvm::transform(report.files, std::back_inserter(paths), std::mem_fn(&ParsedFile::path));
+  return paths;
+}
+
 static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOptions &options) {
   std::optional<CachedResult> cached;
   if (!options.cacheFolder.empty() && overlay.empty() && !options.profilesChecks)
     cached.emplace(unit, options);
-  if (auto known = cached ? cached->load() : std::nullopt) {
+  if (auto known = cached ? cached->load<UnitReport>() : std::nullopt) {
     known->isFromCache = true;
     return std::move(*known);
   }
@@ -22,12 +28,13 @@ static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOp
       parse(unit.command, overlay, options.cacheFolder, [&](const ParsedUnit &parsed) {
         // Loading the precompiled SDK's declarations would cost more than the whole lint.
         SmallVector<const Decl *> roots(parsed.context.getTranslationUnitDecl()->noload_decls());
-        report =
-            lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
-                  unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, roots,
-                  options.explainsLoops, options.measures ? StringRef(unit.command.file) : ""});
+        report = lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
+                       unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, roots,
+                       options.listsLoops(), options.compiles() ? unit.command.key() : "",
+                       options.fixing != Fixing::None, options.dumpsFacts, unit.namedHeaders,
+                       options.listsResources});
         if (cached)
-          cached->store(report, parsed.log.lookups);
+          cached->store(Archive::pack(report), report.files, parsed.log.lookups);
       });
   if (error)
     report.failures.push_back(llvm::toString(std::move(error)));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gpu-tidy/driver/Run.h"
+#include "gpu-tidy/findings/Reports.h"
 #include "gpu-tidy/frontend/Parser.h"
-#include "gpu-tidy/lint/Reports.h"
 
 namespace clang::gputidy {
 
@@ -13,6 +13,15 @@ struct Unit {
   /// Parsed only because it includes a file that the user named.
   bool isContext = false;
   UnitReport report;
+  /// The run's headers that it may include from outside its own project.
+  std::vector<std::string> namedHeaders;
+  /// Takes the place of a hipified command that cannot read the file.
+  std::optional<Command> forNvidia;
+  bool hasLeftAmd = false;
+  /// How and why it was read otherwise than planned.
+  std::set<std::string> notes;
+
+  std::vector<std::string> userFiles() const;
 };
 
 /// Lints the units in parallel. The results are in the units' order.

@@ -1,7 +1,10 @@
 #include "Workers.h"
 
+#include "gpu-tidy/support/Memory.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
@@ -20,6 +23,7 @@ namespace {
 
 /// Only the pages that are used cost memory, and deep expressions need many.
 constexpr unsigned StackSize = 512U << 20;
+constexpr int OutOfMemoryStatus = 77;
 
 struct Worker {
   size_t task;
@@ -43,7 +47,11 @@ struct Worker {
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
+  onOutOfMemory([] { _exit(OutOfMemoryStatus); });
+  // Starting the thread fails if there is no room for its stack.
+  llvm::install_fatal_error_handler([](void *, const char *, bool) { _exit(OutOfMemoryStatus); });
   llvm::thread(std::optional(StackSize), [&] {
+    llvm::remove_fatal_error_handler();
     llvm::raw_fd_ostream(pipe, true) << task();
     _exit(0);
   }).join();
@@ -59,6 +67,11 @@ llvm::Expected<std::string> resultOf(Worker &worker, unsigned seconds) {
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
     return llvm::createStringError("stopped after " + llvm::Twine(seconds) +
                                    " seconds; raise --timeout to go on");
+  if (WIFEXITED(status) && WEXITSTATUS(status) == OutOfMemoryStatus)
+    return llvm::createStringError("ran out of memory; allow more, or lower -j");
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+    return llvm::createStringError(
+        "its process was killed, as the system does when memory runs out; allow more, or lower -j");
   return llvm::createStringError(
       llvm::Twine("Clang or a check crashed on it (") +
       (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")");

@@ -6,6 +6,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 namespace clang::gputidy {
@@ -25,7 +26,6 @@ constexpr StringRef IgnoredWithValue[] = {"-o",
                                           "-MQ",
                                           "-MJ",
                                           "-Xlinker",
-                                          "-Xptxas",
                                           "-Xcudafe",
                                           "-Xfatbin",
                                           "-Xnvlink",
@@ -35,7 +35,6 @@ constexpr StringRef IgnoredWithValue[] = {"-o",
                                           "-Xoffload-linker",
                                           "-include-pch",
                                           "-ccbin",
-                                          "--ptxas-options",
                                           "--linker-options"};
 
 /// With and without `no-` after the `-f` or `-m`.
@@ -57,6 +56,7 @@ constexpr StringRef LanguageSwitches[] = {"-ffast-math",
                                           "-foperator-names",
                                           "-faccess-control",
                                           "-fwrapv",
+                                          "-fstrict-overflow",
                                           "-fstrict-aliasing",
                                           "-fgpu-defer-diag",
                                           "-mcumode",
@@ -90,9 +90,16 @@ std::vector<std::string> tokenize(StringRef text) {
 
 /// Finds "gfx90a:xnack+" or "sm_80" in what the many spellings of a target hold.
 std::string architectureIn(StringRef value) {
-  value.consume_front("arch=");
-  StringRef first = value.split(',').first;
-  std::string name = first.consume_front("compute_") ? "sm_" + first.str() : first.str();
+  if (size_t key = value.find("arch="); key != StringRef::npos)
+    value = value.substr(key).split('=').second;
+  StringRef first =
+      value.ltrim("[\"").take_until([](char c) { return StringRef(",]\"").contains(c); });
+  std::string name = first.consume_front("compute_") || first.consume_front("lto_")
+                         ? "sm_" + first.str()
+                         : first.str();
+  // A family's features are those of its first member, which is all that Clang knows.
+  if (name.starts_with("sm_") && name.ends_with("f"))
+    name.pop_back();
   return StringRef(name).starts_with("gfx") || StringRef(name).starts_with("sm_") ? name : "";
 }
 
@@ -129,14 +136,52 @@ private:
     return false;
   }
 
-  /// nvcc takes several values in one option.
-  llvm::SmallVector<StringRef> values() const {
-    llvm::SmallVector<StringRef> all = {value};
-    if (isNvcc && !value.contains('(') && !value.contains('"')) {
-      all.clear();
-      value.split(all, ',', -1, false);
+  /// nvcc takes several values in one option, and `\,` for a comma.
+  std::vector<std::string> values() const {
+    if (!isNvcc || value.contains('(') || value.contains('"'))
+      return {value.str()};
+    std::vector<std::string> all;
+    for (StringRef part : llvm::split(value, ',')) {
+      if (!all.empty() && all.back().ends_with('\\'))
+        all.back().replace(all.back().size() - 1, 1, "," + part.str());
+      else if (!part.empty())
+        all.push_back(part.str());
     }
     return all;
+  }
+
+  /// The host's compiler preprocesses the device's code too, but does not compile it.
+  llvm::Error addHostOptions() {
+    std::vector<std::string> before = flags.language;
+    llvm::Error error = nested(tokenize(llvm::join(llvm::split(value, ','), " ")));
+    llvm::erase_if(flags.language, [&](const std::string &it) {
+      return !it.starts_with("-std=") && !llvm::is_contained(before, it);
+    });
+    return error;
+  }
+
+  void addNvccSwitch(StringRef word) {
+    word.consume_front("-");
+    word.consume_front("-");
+    if (word == "use_fast_math")
+      flags.language.emplace_back("-fgpu-approx-transcendentals");
+    else if (word == "rdc=true" || word == "dc" || word == "relocatable-device-code=true")
+      flags.language.emplace_back("-fgpu-rdc");
+    else if (word == "fmad=false")
+      flags.language.emplace_back("-ffp-contract=off");
+    else if (word == "restrict")
+      flags.macros.emplace_back("-D__GPU_TIDY_RESTRICT__");
+    else if (llvm::is_contained<StringRef>({"ftz=true", "prec-div=false", "prec-sqrt=false",
+                                            "extra-device-vectorization", "G"},
+                                           word))
+      flags.nvccOptions.push_back("-" + word.str());
+  }
+
+  void addPtxasOptions() {
+    static const llvm::Regex knownPattern("^--?(maxrregcount=[0-9]+|O[0-3]|opt-level=[0-3])$");
+    for (StringRef option : llvm::split(value, ','))
+      if (knownPattern.match(option))
+        flags.nvccOptions.push_back("-Xptxas=" + option.str());
   }
 
   void addFolders(StringRef option) {
@@ -169,10 +214,13 @@ private:
       for (StringRef macro : values())
         flags.macros.push_back("-D" + macro.str());
     } else if (takes({"-U"}, true) || takes({"--undefine-macro"})) {
-      flags.macros.push_back("-U" + value.str());
+      for (StringRef macro : values())
+        flags.macros.push_back("-U" + macro.str());
     } else if (takes({"-include", "--include", "--pre-include", "-imacros"})) {
-      std::string beside = absolutePath(value, directory);
-      flags.forcedIncludes.push_back(llvm::sys::fs::exists(beside) ? beside : value.str());
+      for (const std::string &name : values()) {
+        std::string beside = absolutePath(name, directory);
+        flags.forcedIncludes.push_back(llvm::sys::fs::exists(beside) ? beside : name);
+      }
     } else {
       return false;
     }
@@ -187,7 +235,7 @@ private:
         if (llvm::Error error = readResponseFile(name))
           return error;
     } else if (takes({"-Xcompiler", "--compiler-options"})) {
-      return nested(tokenize(llvm::join(llvm::split(value, ','), " ")));
+      return addHostOptions();
     } else if (llvm::is_contained(IgnoredWithValue, word)) {
       ++next;
     } else if (translatePreprocessorOption()) {
@@ -198,19 +246,23 @@ private:
     } else if (takes({"-x"}, true)) {
       if (value == "hip" || value == "cuda" || value == "cu")
         flags.dialect = value == "hip" ? Dialect::Hip : Dialect::Cuda;
+      flags.isClangCuda = value == "cuda" && !isNvcc;
     } else if (takes({"--offload-arch", "--cuda-gpu-arch", "--amdgpu-target", "-arch", "-gencode",
                       "--gpu-architecture", "--generate-code"})) {
       std::string name = architectureIn(value);
       if (std::string &slot = targetNamed(name) ? flags.architecture : flags.unknownArchitecture;
           slot.empty())
         slot = name;
+    } else if (takes({"-Xptxas", "--ptxas-options"})) {
+      addPtxasOptions();
+    } else if (takes({"-maxrregcount", "--maxrregcount"})) {
+      if (unsigned most = 0; !value.getAsInteger(10, most))
+        flags.nvccOptions.push_back("-maxrregcount=" + std::to_string(most));
     } else if (takes({"--rocm-path", "--hip-path", "--cuda-path"})) {
       flags.sdkRoot = absolutePath(value, directory);
-    } else if (word == "--use_fast_math" || word == "-use_fast_math") {
-      flags.language.emplace_back("-fgpu-approx-transcendentals");
-    } else if (word == "-rdc=true" || word == "-dc" || word == "--relocatable-device-code=true") {
-      flags.language.emplace_back("-fgpu-rdc");
-    } else if (isLanguageOption(word)) {
+    } else if (!isLanguageOption(word)) {
+      addNvccSwitch(word);
+    } else if (!isNvcc || !word.starts_with("-O")) {
       flags.language.push_back(word.str());
     }
     return llvm::Error::success();
@@ -246,6 +298,17 @@ llvm::Error Flags::addCommand(ArrayRef<std::string> command, StringRef directory
       sdkRoot = absolutePath(above[1], directory);
   }
   return Translator(*this, directory, isNvcc, 0).translate(command.drop_front());
+}
+
+bool Flags::isOn(StringRef name, bool byDefault) const {
+  for (const std::string &option : llvm::reverse(language))
+    if (option == name || option == name.str().insert(2, "no-"))
+      return option == name;
+  return byDefault;
+}
+
+Target Command::target() const {
+  return resolveTarget(architecture, dialect, flags.isOn("-mwavefrontsize64"));
 }
 
 static std::vector<std::string> foldersOf(ArrayRef<std::string> searchPath,

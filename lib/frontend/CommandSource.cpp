@@ -1,5 +1,6 @@
 #include "gpu-tidy/frontend/CommandSource.h"
 
+#include "Dialects.h"
 #include "gpu-tidy/frontend/Makefile.h"
 #include "gpu-tidy/support/Files.h"
 
@@ -34,28 +35,6 @@ static std::string sourceOf(const tooling::CompileCommand &command) {
   return absolutePath(command.Filename, command.Directory);
 }
 
-static bool hasCudaName(StringRef file) { return file.ends_with(".cu") || file.ends_with(".cuh"); }
-
-static Dialect dialectOf(StringRef file, const Flags &flags, const Scan &scan,
-                         std::optional<Dialect> ofMakefile) {
-  if (flags.dialect)
-    return *flags.dialect;
-  bool definesHip = llvm::any_of(flags.macros, [](StringRef it) {
-    return it.starts_with("-D") && (it.contains("HIP") || it.contains("ROCM"));
-  });
-  if (file.ends_with(".hip"))
-    return Dialect::Hip;
-  if (scan.all.hip != scan.all.cuda)
-    return scan.all.hip ? Dialect::Hip : Dialect::Cuda;
-  if (auto target = targetNamed(flags.architecture))
-    return target->vendor;
-  if (definesHip || ofMakefile)
-    return definesHip ? Dialect::Hip : *ofMakefile;
-  if (scan.own.hip && !scan.own.cuda)
-    return Dialect::Hip;
-  return hasCudaName(file) ? Dialect::Cuda : Dialect::Hip;
-}
-
 CommandSource::CommandSource() = default;
 CommandSource::~CommandSource() = default;
 
@@ -87,6 +66,15 @@ llvm::Expected<CommandSource::Database *> CommandSource::load(StringRef path) {
   if (!problem.empty())
     return fileError(path, "not a valid compilation database: " + problem);
   return (databases[path.str()] = std::move(database)).get();
+}
+
+void CommandSource::trustSdkIn(llvm::ArrayRef<std::string> arguments) {
+  // An options file may belong to the linted project.
+  for (auto [index, argument] : llvm::enumerate(arguments))
+    if (StringRef root = argument; root.consume_front("--cuda-path="))
+      sdkRootOfUser = absolutePath(root);
+    else if (root == "--cuda-path" && index + 1 < arguments.size())
+      sdkRootOfUser = absolutePath(arguments[index + 1]);
 }
 
 llvm::Error CommandSource::useDatabase(StringRef given) {
@@ -170,36 +158,37 @@ llvm::Expected<PlannedCommand> CommandSource::commandFor(StringRef file,
 
   std::optional<Dialect> ofMakefile;
   std::vector<std::string> above = foldersAbove(file);
-  for (size_t level = 0; !isGiven && level < std::min(MostFoldersToMakefile, above.size()); ++level)
-    if (auto found = flagsFromMakefile(above[level])) {
+  for (size_t level = 0; !isGiven && level < std::min(MostFoldersToMakefile, above.size());
+       ++level) {
+    std::optional<Flags> found;
+    if (llvm::Error error = flagsFromMakefile(above[level]).moveInto(found))
+      return error;
+    if (found) {
       llvm::append_range(flags.searchPath, found->searchPath);
       llvm::append_range(flags.macros, found->macros);
       llvm::append_range(flags.language, found->language);
       ofMakefile = found->dialect;
       break;
     }
+  }
   if (llvm::Error error = flags.add(extras.after, here))
     return error;
 
   Scan scan = sources.scan(file, flags.userFolders(), true, flags.systemFolders());
-  for (const std::string &forced : flags.forcedIncludes)
-    scan.all.add(sources.scan(forced, flags.userFolders(), false).all);
+  for (const std::string &forced : flags.forcedIncludes) {
+    Scan more = sources.scan(forced, flags.userFolders(), false);
+    scan.all.add(more.all);
+    scan.sure.add(more.sure);
+  }
   scan.all.deviceCode |= llvm::any_of(flags.macros, [](StringRef it) {
     return it.contains("__device__") || it.contains("__global__");
   });
   llvm::append_range(flags.searchPath, scan.guessedSearchPath);
-  if (!extras.architecture.empty())
-    flags.architecture = extras.architecture;
-  Dialect dialect = dialectOf(file, flags, scan, ofMakefile);
-  auto target = targetNamed(flags.architecture);
-  // A project with both kinds of source may set one target for all.
-  std::string architecture =
-      target && target->vendor == dialect ? flags.architecture : defaultArchitecture(dialect).str();
-  bool mayBeCuda = dialect == Dialect::Cuda ||
-                   (hasCudaName(file) && (scan.all.cuda || (!scan.all.hip && !flags.dialect)));
-  return PlannedCommand{
-      {file.str(), std::move(flags), dialect, architecture, extras.sdk, mayBeCuda},
-      std::move(scan)};
+  return planTargets({.file = file.str(),
+                      .flags = std::move(flags),
+                      .sdk = extras.sdk,
+                      .sdkRootOfUser = sdkRootOfUser},
+                     extras.architectures, std::move(scan), ofMakefile);
 }
 
 } // namespace clang::gputidy

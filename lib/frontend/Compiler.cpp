@@ -2,12 +2,10 @@
 
 #include "WatchedFileSystem.h"
 #include "gpu-tidy/frontend/BuiltinHeaders.h"
-#include "gpu-tidy/frontend/Parser.h"
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Files.h"
 
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -19,7 +17,8 @@ public:
   explicit ErrorRecorder(ParseLog &log) : log(log) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
-    if (level < DiagnosticsEngine::Error)
+    // The built-in headers only declare their templates, whatever types they are given.
+    if (level < DiagnosticsEngine::Error || diagnostic.getID() == diag::err_undefined_internal_type)
       return;
     SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
@@ -61,13 +60,6 @@ createCompiler(const Command &command, ArrayRef<std::string> extra, StringRef fi
   // After a fatal error, Clang would instantiate no more templates.
   compiler->getDiagnostics().setFatalsAsError(true);
   return compiler;
-}
-
-bool isNeedlessBody(const Decl &decl) {
-  const FunctionDecl *function = decl.getAsFunction();
-  const SourceManager &sources = decl.getASTContext().getSourceManager();
-  return function && !function->hasAttr<CUDADeviceAttr>() && !function->hasAttr<CUDAGlobalAttr>() &&
-         sources.isInSystemHeader(sources.getExpansionLoc(decl.getLocation()));
 }
 
 } // namespace clang::gputidy

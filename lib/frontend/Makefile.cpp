@@ -53,9 +53,12 @@ std::vector<std::string> unconditionalLines(StringRef text) {
 
 } // namespace
 
-std::optional<Flags> flagsFromMakefile(StringRef folder) {
-  auto text = llvm::expectedToOptional(readFile(joinPath(folder, "Makefile")));
-  if (!text)
+llvm::Expected<std::optional<Flags>> flagsFromMakefile(StringRef folder) {
+  std::string path = joinPath(folder, "Makefile");
+  auto text = readFile(path);
+  if (bool isSpecial = false; !text && !llvm::sys::fs::is_other(path, isSpecial) && isSpecial)
+    return text.takeError();
+  if (llvm::errorToBool(text.takeError()))
     return std::nullopt;
   std::vector<std::string> lines = unconditionalLines(*text);
   Variables variables;

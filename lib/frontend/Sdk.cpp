@@ -3,6 +3,7 @@
 #include "gpu-tidy/frontend/BuiltinHeaders.h"
 #include "gpu-tidy/support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -13,23 +14,33 @@ namespace {
 using llvm::StringRef;
 
 void addHipArguments(const Command &command, StringRef sdk, std::vector<std::string> &arguments) {
-  bool isWave64 = llvm::is_contained(command.flags.language, "-mwavefrontsize64");
-  std::string waveSize =
-      std::to_string(isWave64 ? 64 : targetNamed(command.architecture)->waveSize);
+  std::string waveSize = std::to_string(command.target().waveSize);
   arguments.insert(arguments.end(),
                    {"-xhip", "-nogpuinc", "-nogpulib", "--rocm-path=" + builtinFolder().str(),
                     "-D__AMDGCN_WAVEFRONT_SIZE=" + waveSize,
                     "-D__AMDGCN_WAVEFRONT_SIZE__=" + waveSize, "-D__HIP_PLATFORM_AMD__=1",
                     "-isystem" + resourceFolder() + "/include/cuda_wrappers", "-include",
                     "gpu-tidy/hip_prelude.h"});
+  if (command.isHipified)
+    arguments.insert(arguments.end(), {"-include", "gpu-tidy/hipify.h"});
   if (!sdk.empty() && sdk != "/usr")
     arguments.push_back("-isystem" + joinPath(sdk, "include"));
 }
 
-void addCudaArguments(StringRef sdk, std::vector<std::string> &arguments) {
+/// The oldest that serves, so that an older `ptxas` still takes it.
+std::string ptxVersionFor(StringRef architecture) {
+  if (startsWithAny(architecture, {"sm_88", "sm_110"}))
+    return "90";
+  return startsWithAny(architecture, {"sm_103", "sm_121"}) ? "88" : "87";
+}
+
+void addCudaArguments(const Command &command, StringRef sdk, std::vector<std::string> &arguments) {
   arguments.insert(arguments.end(),
                    {"-xcuda", "-nogpulib", "-nogpuinc", "-Xclang", "-target-sdk-version=12.9",
-                    "-Xclang", "-fcuda-allow-variadic-functions", "--cuda-feature=+ptx87"});
+                    "-Xclang", "-fcuda-allow-variadic-functions",
+                    "--cuda-feature=+ptx" + ptxVersionFor(command.architecture),
+                    // Only then does Clang take an `extern __shared__` that is no array.
+                    "-Xclang", "-fgpu-rdc"});
   if (sdk.empty())
     arguments.insert(arguments.end(), {"--cuda-path=" + builtinFolder().str(), "-include",
                                        "gpu-tidy/cuda_prelude.h"});
@@ -37,6 +48,9 @@ void addCudaArguments(StringRef sdk, std::vector<std::string> &arguments) {
     arguments.insert(arguments.end(),
                      {"--cuda-path=" + sdk.str(), "-isystem" + joinPath(sdk, "include/cccl"),
                       "-include", "__clang_cuda_runtime_wrapper.h"});
+  arguments.insert(arguments.end(), {"-include", "gpu-tidy/nvidia_intrinsics.h"});
+  if (!command.flags.isClangCuda)
+    arguments.insert(arguments.end(), {"-include", "gpu-tidy/nvcc.h"});
   if (!sdk.empty() && sdk != "/usr")
     arguments.push_back("-isystem" + joinPath(sdk, "include"));
 }
@@ -47,15 +61,14 @@ std::string resourceFolder() { return GPU_TIDY_LLVM_ROOT "/lib/clang/22"; }
 
 std::string clangPath() { return GPU_TIDY_LLVM_ROOT "/bin/clang++"; }
 
-std::string findSdk(const Command &command) {
-  if (command.sdk == SdkChoice::None)
-    return "";
-  bool isHip = command.dialect == Dialect::Hip;
+/// Where the flags, the environment and custom say to look, in that order.
+static std::vector<std::string> sdkRootsFor(const Flags &flags, Dialect dialect) {
+  bool isHip = dialect == Dialect::Hip;
   std::vector<std::string> roots;
-  for (StringRef option : command.flags.searchPath)
+  for (StringRef option : flags.searchPath)
     if (option.ends_with("/include"))
       roots.push_back(llvm::sys::path::parent_path(folderOf(option)).str());
-  roots.push_back(command.flags.sdkRoot);
+  roots.push_back(flags.sdkRoot);
   for (const char *name :
        isHip ? std::array{"ROCM_PATH", "HIP_PATH"} : std::array{"CUDA_PATH", "CUDA_HOME"})
     roots.push_back(llvm::sys::Process::GetEnv(name).value_or(""));
@@ -63,10 +76,38 @@ std::string findSdk(const Command &command) {
        isHip ? std::array{"/opt/rocm", "/usr/local"} : std::array{"/usr/local/cuda", "/opt/cuda"})
     roots.emplace_back(usual);
   roots.emplace_back("/usr");
-  for (const std::string &root : roots)
-    if (!root.empty() && llvm::sys::fs::exists(joinPath(root, isHip ? "include/hip/hip_runtime.h"
-                                                                    : "include/cuda_runtime.h")))
+  llvm::erase(roots, "");
+  return roots;
+}
+
+std::string findSdk(const Command &command) {
+  if (command.sdk == SdkChoice::None)
+    return "";
+  StringRef header =
+      command.dialect == Dialect::Hip ? "include/hip/hip_runtime.h" : "include/cuda_runtime.h";
+  for (const std::string &root : sdkRootsFor(command.flags, command.dialect))
+    if (llvm::sys::fs::exists(joinPath(root, header)))
       return absolutePath(root);
+  return "";
+}
+
+std::string findCudaProgram(StringRef name, const Command &command) {
+  using llvm::sys::Process;
+  if (command.sdk == SdkChoice::None)
+    return "";
+  std::vector<std::string> folders;
+  for (const std::string &root : {command.sdkRootOfUser, Process::GetEnv("CUDA_PATH").value_or(""),
+                                  Process::GetEnv("CUDA_HOME").value_or("")})
+    if (!root.empty())
+      folders.push_back(joinPath(absolutePath(root), "bin"));
+  std::string path = Process::GetEnv("PATH").value_or("");
+  // A relative one would lead into the linted project.
+  for (StringRef folder : llvm::split(path, ':'))
+    if (folder.starts_with("/"))
+      folders.push_back(folder.str());
+  for (const std::string &folder : folders)
+    if (llvm::sys::fs::can_execute(joinPath(folder, name)))
+      return joinPath(folder, name);
   return "";
 }
 
@@ -85,7 +126,7 @@ std::vector<std::string> sdkArguments(const Command &command) {
   if (command.dialect == Dialect::Hip)
     addHipArguments(command, sdk, arguments);
   else
-    addCudaArguments(sdk, arguments);
+    addCudaArguments(command, sdk, arguments);
   // Behind an SDK, the built-in headers still stand in for the libraries that it lacks.
   arguments.push_back((sdk.empty() ? "-isystem" : "-idirafter") + builtinFolder().str());
   llvm::append_range(arguments, command.flags.language);
@@ -103,6 +144,9 @@ std::vector<std::string> userArguments(const Command &command) {
     if (!holdsSdk)
       arguments.push_back(option.str());
   }
+  // Before the system's own PyTorch, which does not parse without its flags.
+  if (!command.torchHeaders.empty())
+    arguments.push_back("-isystem" + joinPath(builtinFolder(), "pytorch/names"));
   for (const std::string &file : command.flags.forcedIncludes)
     arguments.insert(arguments.end(), {"-include", file});
   return arguments;

@@ -2,6 +2,8 @@
 
 #include "gpu-tidy/support/Files.h"
 
+#include "gpu-tidy/frontend/BuiltinHeaders.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -20,25 +22,12 @@ bool hasExtension(StringRef path, ArrayRef<StringRef> extensions) {
   return llvm::is_contained(extensions, llvm::sys::path::extension(path));
 }
 
-/// Such as `hipMalloc` for "hip".
-bool callsApi(StringRef text, StringRef prefix) {
-  for (size_t at = 0; (at = text.find(prefix, at)) != StringRef::npos; ++at) {
-    StringRef rest = text.substr(at + prefix.size());
-    if (!rest.empty() && llvm::isUpper(rest.front()) && (at == 0 || !llvm::isAlnum(text[at - 1])))
-      return true;
-  }
-  return false;
-}
-
 bool isLibraryHeader(StringRef name) {
-  return !name.contains('.') || startsWithAny(name, {"hip", "cuda", "sys/"}) ||
+  static const std::vector<BuiltinHeader> builtin = builtinHeadersFor({});
+  bool isRuntimes = startsWithAny(name, {"hip", "cuda"}) &&
+                    llvm::any_of(builtin, [&](const BuiltinHeader &it) { return it.name == name; });
+  return !name.contains('.') || isRuntimes || startsWithAny(name, {"hip/", "sys/"}) ||
          fs::exists(joinPath("/usr/include", name));
-}
-
-/// Names that say a folder holds headers for its neighbours, unlike another program's folder.
-bool isSharedFolder(StringRef folder) {
-  return llvm::is_contained<StringRef>({"include", "includes", "inc", "common", "src", "utils"},
-                                       llvm::sys::path::filename(folder).lower());
 }
 
 } // namespace
@@ -51,42 +40,11 @@ bool isHeaderName(StringRef path) {
   return hasExtension(path, {".h", ".hpp", ".cuh", ".hh", ".hxx", ".hiph"});
 }
 
-void GpuSigns::add(GpuSigns other) {
-  deviceCode |= other.deviceCode;
-  hip |= other.hip;
-  cuda |= other.cuda;
-}
-
-SourceScanner::File SourceScanner::read(StringRef text) {
-  File file;
-  file.signs = {text.contains("__global__") || text.contains("__device__"), callsApi(text, "hip"),
-                callsApi(text, "cuda")};
-  for (StringRef line : llvm::split(withoutByteOrderMark(text), '\n')) {
-    line = line.ltrim();
-    if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include"))
-      continue;
-    line = line.ltrim();
-    bool isAngled = line.consume_front("<");
-    if (!isAngled && !line.consume_front("\""))
-      continue;
-    StringRef name = line.take_front(line.find_first_of(">\""));
-    file.includes.push_back({name.str(), isAngled});
-    file.signs.hip |= startsWithAny(name, {"hip/", "hipcub/", "hiprand", "rocprim/"});
-    file.signs.cuda |=
-        startsWithAny(name, {"cuda.h", "cuda_", "cuda/", "cub/", "curand", "cublas"});
-    // These libraries have their own macros for `__device__`.
-    file.signs.deviceCode |=
-        startsWithAny(name, {"rocprim/", "hipcub/", "cub/", "thrust/", "Kokkos", "RAJA/",
-                             "cutlass/", "cute/", "ck/", "ck_tile/"});
-  }
-  return file;
-}
-
-const SourceScanner::File &SourceScanner::load(StringRef path) {
+const Outline &SourceScanner::outline(StringRef path) {
   auto [entry, isNew] = files.try_emplace(path);
   // An unreadable file is reported when it is linted or included.
   if (isNew)
-    entry->second = read(llvm::expectedToOptional(readFile(path)).value_or(""));
+    entry->second = outlineOf(llvm::expectedToOptional(readFile(path)).value_or(""));
   return entry->second;
 }
 
@@ -116,17 +74,38 @@ std::string SourceScanner::findNearby(StringRef name, StringRef from) {
   return "";
 }
 
+/// The folder that leads to it, if only one does.
+std::string SourceScanner::findInWorkTree(StringRef name, StringRef from) {
+  std::string tree = workTreeOf(canonicalPath(from));
+  auto [entry, isNew] = headers.try_emplace(tree);
+  std::error_code error;
+  if (isNew && !tree.empty())
+    for (fs::recursive_directory_iterator item(tree, error, false), end; item != end;
+         item.increment(error)) {
+      if (llvm::sys::path::filename(item->path()).starts_with("."))
+        item.no_push();
+      else if (isHeaderName(item->path()) && item->type() == fs::file_type::regular_file)
+        entry->second.push_back(item->path());
+    }
+  std::string ending = "/" + name.str();
+  auto found =
+      llvm::filter_to_vector(entry->second, [&](StringRef it) { return it.ends_with(ending); });
+  return found.size() == 1 ? StringRef(found.front()).drop_back(ending.size()).str() : "";
+}
+
 Scan SourceScanner::scan(StringRef file, ArrayRef<std::string> givenFolders, bool mayGuess,
                          ArrayRef<std::string> systemFolders) {
-  Scan scan{.own = load(canonicalPath(file)).signs};
+  Scan scan{.own = outline(canonicalPath(file)).signs};
   std::vector<std::string> folders = givenFolders;
-  std::vector<std::string> pending = {file.str()};
+  std::set<std::string> surelyIncluded;
+  std::vector<std::pair<std::string, bool>> pending = {{file.str(), true}};
   while (!pending.empty()) {
-    std::string current = std::move(pending.back());
+    auto [current, isSure] = std::move(pending.back());
     pending.pop_back();
-    const File &contents = load(canonicalPath(current));
+    const Outline &contents = outline(canonicalPath(current));
     scan.all.add(contents.signs);
-    for (const Include &include : contents.includes) {
+    scan.sure.add(isSure ? contents.sure : GpuSigns());
+    for (const Outline::Include &include : contents.includes) {
       auto holdsIt = [&](StringRef it) {
         return fs::is_regular_file(absolutePath(include.name, it));
       };
@@ -135,22 +114,33 @@ Scan SourceScanner::scan(StringRef file, ArrayRef<std::string> givenFolders, boo
         auto found = llvm::find_if(folders, holdsIt);
         folder = found == folders.end() ? "" : *found;
       }
-      if (folder.empty() && mayGuess && !isLibraryHeader(include.name) &&
-          llvm::none_of(systemFolders, holdsIt) &&
-          !(folder = findNearby(include.name, current)).empty()) {
+      bool isGuessed = folder.empty() && mayGuess && !isLibraryHeader(include.name) &&
+                       llvm::none_of(systemFolders, holdsIt);
+      if (isGuessed)
+        folder = findNearby(include.name, current);
+      if (isGuessed && folder.empty() && !include.isAngled)
+        folder = findInWorkTree(include.name, current);
+      if (isGuessed && !folder.empty()) {
         // A wrapper such as `vendors/musa.h` means the library's `<musa.h>`, not itself.
         if (absolutePath(include.name, folder) == current)
           continue;
         folders.push_back(folder);
         scan.guessedSearchPath.push_back("-I" + folder);
       }
+      if (folder.empty() && startsWithAny(include.name, {"ATen/", "c10/", "torch/", "THC/"}))
+        scan.torchHeaders.insert(include.name);
       if (folder.empty())
         continue;
       std::string path = absolutePath(include.name, folder);
-      if (scan.included.insert(canonicalPath(path)).second)
-        pending.push_back(path);
+      std::string key = canonicalPath(path);
+      bool isNewlySure = isSure && !include.isConditional && surelyIncluded.insert(key).second;
+      if (scan.included.insert(key).second || isNewlySure)
+        pending.emplace_back(path, isNewlySure);
     }
   }
+  scan.hasTorch =
+      llvm::any_of(llvm::concat<const std::string>(ArrayRef(folders), systemFolders),
+                   [](StringRef it) { return fs::exists(joinPath(it, "ATen/ATen.h")); });
   return scan;
 }
 

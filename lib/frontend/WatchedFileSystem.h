@@ -27,6 +27,9 @@ public:
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &path) override {
     lookups.note(path.str());
+    // Opening a pipe would wait for a writer.
+    if (auto found = ProxyFileSystem::status(path); found && found->isOther())
+      return std::make_error_code(std::errc::invalid_argument);
     auto file = ProxyFileSystem::openFileForRead(path);
     if (file)
       lookups.opened.insert(path.str());

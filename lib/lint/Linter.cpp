@@ -1,27 +1,33 @@
 #include "gpu-tidy/lint/Linter.h"
 
+#include "Advice.h"
 #include "Declarations.h"
+#include "EqualInstances.h"
+#include "Gaps.h"
 #include "LostKernels.h"
+#include "ParseTrust.h"
 #include "Places.h"
-#include "Soundness.h"
-#include "Twins.h"
+#include "UserCode.h"
 #include "gpu-tidy/checks/CheckContext.h"
+#include "gpu-tidy/checks/Explain.h"
+#include "gpu-tidy/program/BlockSizes.h"
 #include "gpu-tidy/support/Files.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
+#include "LineNumbers.h"
+#include "MeaningRecorder.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Tooling/Core/Diagnostic.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <chrono>
 
 namespace clang::gputidy {
 namespace {
-
-/// Facts of more syntax nodes than this take longer to page in than to work out again.
-constexpr size_t MostNodesKept = 40'000;
 
 std::string nameOf(const FunctionDecl &function) {
   return asWritten(outsideLambdas(function)).getNameAsString();
@@ -38,14 +44,30 @@ std::string instanceNameOf(const FunctionDecl &function) {
   return name;
 }
 
+std::string describe(FunctionFacts::Refusal refusal, const FunctionDecl &function) {
+  if (refusal == FunctionFacts::Refusal::TooLarge)
+    return llvm::formatv(
+        "it is past the limit of {0} {1} or {2} {3}; split it into smaller statements or functions",
+        FunctionFacts::Nesting.most, FunctionFacts::Nesting.what, FunctionFacts::Nodes.most,
+        FunctionFacts::Nodes.what);
+  return function.isDependentContext()
+             ? "its control flow depends on template arguments; lint a file that instantiates it"
+             : "Clang cannot build its control-flow graph; move unusual statements to a helper";
+}
+
 /// clang-tidy may have parsed the host side, or for a processor that Clang does not know.
 Target targetOf(const LintRequest &request) {
-  const TargetInfo &parsedFor = request.context.getTargetInfo();
-  Target target = targetNamed(parsedFor.getTargetOpts().CPU)
-                      .value_or(*targetNamed(defaultArchitecture(request.dialect)));
-  if (llvm::is_contained(parsedFor.getTargetOpts().Features, "+wavefrontsize64"))
-    target.waveSize = 64;
-  return target;
+  const TargetOptions &parsedFor = request.context.getTargetInfo().getTargetOpts();
+  return resolveTarget(parsedFor.CPU, request.dialect,
+                       llvm::is_contained(parsedFor.Features, "+wavefrontsize64"));
+}
+
+/// PTX has dots in its instructions, as in `mov.u32`, where AMD has underscores.
+bool isPtx(const Stmt *node) {
+  const auto *assembly = dyn_cast<GCCAsmStmt>(node);
+  std::string text = assembly ? assembly->getAsmString() : "";
+  return StringRef(text).ltrim("{ \t\n").drop_while(llvm::isAlpha).starts_with(".") &&
+         !StringRef(text).ltrim().starts_with(".");
 }
 
 class Linter {
@@ -53,29 +75,35 @@ public:
   explicit Linter(const LintRequest &request)
       : request(request), sources(request.context.getSourceManager()),
         places(sources, request.context.getLangOpts()),
-        soundness(request.roots, request.preprocessor, request.log),
-        threads(program, targetOf(request),
-                [this](const FunctionDecl &it) { return soundness.problemWith(it).empty(); }),
-        checks(request.config.enabledChecks()),
+        trust(request.roots, request.preprocessor, request.log),
+        program([this](const FunctionDecl &it) { return trust.problemWith(it).empty(); }),
+        threads(program, targetOf(request)), checks(request.config.enabledChecks()),
         settings{request.config.checkOptions, request.dialect} {}
 
   UnitReport run() {
     unit.seconds.resize(allChecks().size() + 1);
-    std::vector<const FunctionDecl *> functions = userFunctions();
+    std::vector<const FunctionDecl *> functions = code.functions();
     llvm::DenseSet<SourceLocation> instantiated;
     for (const FunctionDecl *function : functions)
-      if (!function->isDependentContext()) {
+      if (!function->isDependentContext())
         instantiated.insert(function->getBody()->getBeginLoc());
-        program.addCallsFrom(*function);
-      }
     llvm::erase_if(functions, [&](const FunctionDecl *it) {
-      return !isDeviceCode(*it) || isPartOfUnsound(*it) ||
+      return !code.runsOnDevice(*it) || isPartOfUntrusted(*it) ||
              (it->isDependentContext() && instantiated.contains(it->getBody()->getBeginLoc()));
     });
     lintAll(functions);
-    if (!request.log.errors.empty())
+    keepLineNumbers(functions);
+    if (request.recordsMeanings)
+      recordMeanings(functions);
+    if (!request.log.errors.empty()) {
       addLostKernels();
+      unit.unsetSwitches = findUnsetSwitches(request);
+    }
 
+    unit.gaps = findGaps(request, code, trust, program, places);
+    unit.hasPtx = llvm::any_of(functions, [&](const FunctionDecl *it) {
+      return request.dialect == Dialect::Cuda && llvm::any_of(program.trees.of(*it).nodes(), isPtx);
+    });
     unit.files = places.userFiles();
     unit.missingIncludes = request.log.missingIncludes;
     for (const ParseLog::Error &error : request.log.errors)
@@ -87,38 +115,36 @@ public:
   }
 
 private:
+  const std::string &target() const { return request.context.getTargetInfo().getTargetOpts().CPU; }
+
+  /// A launched lambda or functor stands for the library's kernel.
+  std::vector<std::string> kernelNamesOf(const FunctionDecl &function) {
+    std::set<std::string> names;
+    llvm::SetVector<const FunctionDecl *> users;
+    users.insert(&function);
+    for (size_t next = 0; next < users.size(); ++next) {
+      const FunctionDecl &user = *users[next];
+      const auto *functor = dyn_cast<CXXRecordDecl>(user.getDeclContext());
+      if (code.isKernelOfUser(user))
+        names.insert(functor && !functor->isLambda() && !isKernel(user) ? functor->getNameAsString()
+                                                                        : nameOf(user));
+      else
+        for (const Call &call : program.calls.callsTo(user))
+          users.insert(call.caller);
+    }
+    return {names.begin(), names.end()};
+  }
+
   /// Adds the time since the last call.
   void charge(double &account) {
     auto now = std::chrono::steady_clock::now();
     account += std::chrono::duration<double>(now - std::exchange(lastCharged, now)).count();
   }
 
-  std::vector<const FunctionDecl *> userFunctions() {
-    std::vector<const FunctionDecl *> functions;
-    SmallVector<const Decl *> roots(
-        llvm::make_filter_range(request.roots, [](const Decl *it) { return !isFromSystem(*it); }));
-    forEachDeclaration(roots, [&](const Decl &decl) {
-      const auto *function = dyn_cast<FunctionDecl>(&decl);
-      if (!function || function->isImplicit() || isFromSystem(*function))
-        return;
-      if (function->doesThisDeclarationHaveABody() && function->getBody() &&
-          !function->isDefaulted())
-        functions.push_back(function);
-    });
-    return functions;
-  }
-
-  std::string withAdvice(const std::string &problem) const {
-    if (request.log.missingIncludes.empty())
-      return problem + ". If your build compiles it, give its flags with -p or --extra-arg";
-    return problem + ". Not found: " + llvm::join(request.log.missingIncludes, ", ") +
-           ". Give the include folders with -p or --extra-arg=-Ifolder";
-  }
-
   /// A lambda depends on the variables around it, and is listed with the function that has them.
-  bool isPartOfUnsound(const FunctionDecl &function) {
+  bool isPartOfUntrusted(const FunctionDecl &function) {
     const FunctionDecl &outer = outermostFunction(function);
-    return &outer != &function && isDeviceCode(outer) && !soundness.problemWith(outer).empty();
+    return &outer != &function && isDeviceCode(outer) && !trust.problemWith(outer).empty();
   }
 
   /// Each kernel is followed by its helpers, whose checks need its facts, so few are kept at once.
@@ -128,19 +154,20 @@ private:
     for (auto [function, report] : llvm::zip(functions, unit.functions))
       waiting[function] = &report;
     std::vector<const FunctionDecl *> roots = functions;
-    std::ranges::stable_partition(roots, [](const FunctionDecl *it) { return isKernel(*it); });
+    std::ranges::stable_partition(roots,
+                                  [&](const FunctionDecl *it) { return code.isKernelOfUser(*it); });
     for (const FunctionDecl *root : roots) {
       for (SmallVector<const FunctionDecl *> pending = {root}; !pending.empty();) {
         const FunctionDecl *function = pending.pop_back_val();
         if (FunctionReport *report = waiting.lookup(function); waiting.erase(function)) {
           lintFunction(*function, *report);
-          for (const Stmt *call : program.effects().treeOf(*function).calls())
+          for (const Stmt *call : program.trees.of(*function).calls())
             pending.push_back(CallSite::of(*call)->callee);
         }
       }
-      if (program.effects().nodesKept() > MostNodesKept) {
+      if (program.facts.isFull()) {
         threads.forget();
-        program.effects().forget();
+        program.facts.forget();
       }
     }
   }
@@ -149,26 +176,42 @@ private:
     report = {.place = places.of(asWritten(function).getLocation()),
               .name = nameOf(function),
               .instance = instanceNameOf(function),
-              .isKernel = isKernel(function),
+              .target = target(),
+              .isKernel = code.isKernelOfUser(function),
               .isPattern = function.isDependentContext()};
-    if (std::string problem = soundness.problemWith(function); !problem.empty())
-      report.whySkipped = withAdvice(problem);
-    else if (const FunctionReport *twin = twinOf(function, report))
-      std::tie(report.reports, report.loops, report.whySkipped) =
-          std::tie(twin->reports, twin->loops, twin->whySkipped);
-    else if (auto facts = threads.analyse(function))
-      runChecks(*facts, report);
+    if (std::string problem = trust.problemWith(function); !problem.empty())
+      report.whySkipped = withAdvice(problem, request.log);
+    else if (const FunctionReport *equal = equalInstanceOf(function, report))
+      std::tie(report.reports, report.drafts, report.loops, report.facts, report.whySkipped) =
+          std::tie(equal->reports, equal->drafts, equal->loops, equal->facts, equal->whySkipped);
     else
-      report.whySkipped = llvm::toString(facts.takeError());
+      analyse(function, report);
+    if (request.listsKernels && report.isKernel && !report.isPattern)
+      report.compiled = kernelsHolding(function);
     if (report.isKernel)
       kernelRanges.push_back(asWritten(function).getSourceRange());
   }
 
+  void analyse(const FunctionDecl &function, FunctionReport &report) {
+    LimitLog limits;
+    auto analysed = program.facts.analyse(function);
+    if (const auto *refusal = std::get_if<FunctionFacts::Refusal>(&analysed)) {
+      report.whySkipped = describe(*refusal, function);
+      return;
+    }
+    CheckContext context(*std::get<FunctionFacts *>(analysed), threads, text, settings);
+    if (request.explainsLoops)
+      report.loops = explainLoops(context);
+    runChecks(context, report);
+    if (request.dumpsFacts)
+      report.facts = dumpFacts(context, limits);
+  }
+
   /// An earlier report that holds for this function too. Otherwise `own` will serve later ones.
-  const FunctionReport *twinOf(const FunctionDecl &function, const FunctionReport &own) {
-    auto key = twinKeyOf(function, program);
+  const FunctionReport *equalInstanceOf(const FunctionDecl &function, const FunctionReport &own) {
+    auto key = instanceKeyOf(function, program);
     const FunctionReport *first =
-        key ? twins.try_emplace(std::move(*key), &own).first->second : &own;
+        key ? instances.try_emplace(std::move(*key), &own).first->second : &own;
     return first == &own ? nullptr : first;
   }
 
@@ -184,69 +227,117 @@ private:
     for (const Loop &loop : llvm::reverse(facts.loops.all()))
       if (sources.isPointWithin(location, loop.stmt->getBeginLoc(), loop.stmt->getEndLoc()))
         report.loops.push_back(places.of(loop.stmt->getBeginLoc()));
-    for (const FunctionDecl *kernel : program.kernelsUsing(facts.function)) {
-      if (!soundness.problemWith(*kernel).empty())
+    report.kernels = kernelsHolding(facts.function);
+  }
+
+  std::vector<KernelUse> kernelsHolding(const FunctionDecl &function) {
+    std::vector<KernelUse> uses;
+    for (const FunctionDecl *kernel : program.calls.kernelsUsing(function)) {
+      if (!trust.problemWith(*kernel).empty())
         continue;
       auto [entry, isNew] = kernelUses.try_emplace(kernel);
       if (isNew) {
-        std::string instance = instanceNameOf(*kernel);
-        BlockShape shape = blockShapeOf(*kernel, program);
+        const FunctionDecl &named = code.isLibrarys(kernel->getLocation()) ? function : *kernel;
+        std::string instance = instanceNameOf(named);
         entry->second = {request.measuredUnit.str(), symbolOf(*kernel),
-                         instance.empty() ? nameOf(*kernel) : instance,
-                         shape.source == BlockShape::Source::Launch ? shape.threads() : 0};
+                         instance.empty() ? nameOf(named) : instance,
+                         launchSizesOf(*kernel, program)};
       }
-      report.kernels.push_back(entry->second);
+      uses.push_back(entry->second);
     }
+    llvm::sort(uses);
+    return uses;
   }
 
-  void runChecks(FunctionFacts &facts, FunctionReport &function) {
-    CheckContext context(facts, threads, settings);
-    if (request.explainsLoops)
-      function.loops = explainLoops(context);
+  void runChecks(CheckContext &context, FunctionReport &function) {
+    std::optional<std::vector<std::string>> kernelNames;
     for (const CheckInfo *check : checks) {
+      if (check->needsFigures &&
+          (!request.listsKernels || !function.isKernel || function.isPattern))
+        continue;
       charge(unit.seconds.back());
       std::vector<Finding> findings = context.run(*check);
       charge(unit.seconds[check - allChecks().begin()]);
       for (Finding &finding : findings) {
         if (isSuppressed(finding, check->name))
           continue;
-        Report &report = function.reports.emplace_back(
-            Report{.check = check->name.str(),
-                   .severity = finding.severity,
-                   .isError = finding.severity == Severity::Warning &&
-                              request.config.treatsAsError(check->name),
-                   .place = places.of(finding.range),
-                   .spellingOffset =
-                       sources.getFileOffset(sources.getSpellingLoc(finding.range.getBegin())),
-                   .function = function.name,
-                   .message = std::move(finding.message),
-                   .variant = std::move(finding.variant),
-                   .needsAllInstances = finding.needsAllInstances,
-                   .fix = std::move(finding.fix),
-                   .fixFile = places.pathOf(context.source.file()),
-                   .predicted = finding.severity});
-        if (report.fix && !request.measuredUnit.empty())
-          locate(report, finding.range.getBegin(), facts);
+        if (!kernelNames)
+          kernelNames = kernelNamesOf(context.facts.function);
+        Report &report = (check->needsFigures ? function.drafts : function.reports)
+                             .emplace_back(Report{
+                                 .check = check->name.str(),
+                                 .category = check->category,
+                                 .checkOrder = static_cast<unsigned>(check - allChecks().begin()),
+                                 .severity = finding.severity,
+                                 .isError = finding.severity == Severity::Warning &&
+                                            request.config.treatsAsError(check->name),
+                                 .place = places.of(finding.range),
+                                 .spellingOffset = sources.getFileOffset(
+                                     sources.getSpellingLoc(finding.range.getBegin())),
+                                 .function = function.name,
+                                 .message = std::move(finding.message),
+                                 .variant = std::move(finding.variant),
+                                 .needsAllInstances = finding.needsAllInstances,
+                                 .fix = std::move(finding.fix),
+                                 .fixFile = places.pathOf(context.source.file()),
+                                 .kernelNames = *kernelNames,
+                                 .targets = {target()},
+                                 .predicted = finding.severity,
+                                 .waste = context.wasteOf(finding),
+                                 .wave = std::move(finding.wave)});
+        if (report.fix && !request.measuredUnit.empty() && !check->needsFigures)
+          locate(report, finding.hotSpot(), context.facts);
         for (Note &note : finding.notes)
           report.notes.push_back({places.of(note.location), std::move(note.message)});
       }
     }
   }
 
+  /// Drops the fixes that could change a line number which some function computes with.
+  void keepLineNumbers(ArrayRef<const FunctionDecl *> functions) {
+    std::map<std::string, unsigned> lastUses;
+    llvm::DenseSet<SourceLocation> seen;
+    for (const FunctionDecl *function : functions)
+      if (SourceLocation use = seen.insert(function->getBody()->getBeginLoc()).second
+                                   ? lastLineNumberIn(program.trees.of(*function), request.context)
+                                   : SourceLocation();
+          use.isValid()) {
+        Place place = places.of(use);
+        lastUses[place.file] = std::max(lastUses[place.file], place.offset + 1);
+      }
+    for (FunctionReport &function : unit.functions)
+      for (Report &report : function.reports)
+        if (report.fix && report.fix->scope.begin < lastUses[report.fixFile])
+          report.fix.reset();
+  }
+
+  void recordMeanings(ArrayRef<const FunctionDecl *> functions) {
+    MeaningRecorder recorder(request.context);
+    for (auto [function, report] : llvm::zip(functions, unit.functions))
+      if (report.whySkipped.empty())
+        recorder.add(program.trees.of(*function));
+    unit.meanings = recorder.take(places);
+  }
+
   void addLostKernels() {
     for (auto [keyword, name] : findLostKernels(request.log, kernelRanges, request.context))
-      unit.functions.push_back({.place = places.of(name.getLocation()),
-                                .name = name.getRawIdentifier().str(),
-                                .isKernel = true,
-                                .whySkipped = withAdvice(soundness.problemAfter(keyword))});
+      if (!code.isLibrarys(keyword))
+        unit.functions.push_back(
+            {.place = places.of(name.getLocation()),
+             .name = name.getRawIdentifier().str(),
+             .target = target(),
+             .isKernel = true,
+             .whySkipped = withAdvice(trust.problemAfter(keyword), request.log)});
   }
 
   std::chrono::steady_clock::time_point lastCharged = std::chrono::steady_clock::now();
   const LintRequest &request;
   const SourceManager &sources;
   Places places;
-  Soundness soundness;
+  UnitText text{request.preprocessor};
+  ParseTrust trust;
   Program program;
+  UserCode code{request, places, program};
   Threads threads;
   std::vector<const CheckInfo *> checks;
   CheckSettings settings;
@@ -254,7 +345,7 @@ private:
   SmallVector<tooling::Diagnostic, 1> noLintErrors;
   std::vector<SourceRange> kernelRanges;
   std::map<const FunctionDecl *, KernelUse> kernelUses;
-  std::map<llvm::FoldingSetNodeID, const FunctionReport *> twins;
+  std::map<llvm::FoldingSetNodeID, const FunctionReport *> instances;
   UnitReport unit;
 };
 

@@ -5,8 +5,7 @@
 
 namespace clang::gputidy {
 
-/// Follows the text from a `__global__` to its body, and returns the name before the last `(`.
-static std::optional<Token> definitionAfter(SourceLocation keyword, const ASTContext &context) {
+std::optional<Token> definitionAfter(SourceLocation keyword, const ASTContext &context) {
   std::optional<Token> name;
   std::optional<Token> previous;
   int depth = 0;

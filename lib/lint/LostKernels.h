@@ -13,6 +13,10 @@ struct LostKernel {
   Token name;
 };
 
+/// Follows the text from a `__global__` to its body, and returns the kernel's name. Nothing for a
+/// mere declaration.
+std::optional<Token> definitionAfter(SourceLocation keyword, const ASTContext &context);
+
 /// `known` are the kernels that the AST does have.
 std::vector<LostKernel> findLostKernels(const ParseLog &log, ArrayRef<SourceRange> known,
                                         const ASTContext &context);

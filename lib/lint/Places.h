@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu-tidy/lint/Reports.h"
+#include "gpu-tidy/findings/Reports.h"
 
 #include "clang/Basic/SourceManager.h"
 

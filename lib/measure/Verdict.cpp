@@ -54,7 +54,11 @@ struct Scope {
 std::vector<Scope> scopesOf(const Report &report, const BuildPair &builds) {
   std::vector<Scope> scopes;
   LoopId reshaped = reshapedLoopOf(report);
-  if (hasUnknownCount(NewLoop, builds.after))
+  std::set<LoopId> earlier = builds.before.sourceLoops();
+  if (llvm::any_of(builds.after.loops, [&](const MachineLoop &it) {
+        return it.trips == 0 && !it.source.empty() && it.source != reshaped &&
+               !earlier.contains(it.source);
+      }))
     return scopes;
   if (!reshaped.empty() &&
       (hasUnknownCount(reshaped, builds.before) || hasUnknownCount(reshaped, builds.after))) {
@@ -138,7 +142,33 @@ std::optional<Judgement> judgeResources(const Report &report, const KernelChange
   return std::nullopt;
 }
 
+KernelChange unjudged(const BuildPair &builds) {
+  return {.architecture = builds.architecture.str(),
+          .compiler = builds.before.resources.compiler,
+          .countsPtx = builds.before.countsPtx,
+          .before = builds.before.figures(builds.architecture),
+          .after = builds.after.figures(builds.architecture),
+          .reason = builds.before.failure.empty() ? builds.after.failure : builds.before.failure};
+}
+
 } // namespace
+
+KernelChange compareSpills(const BuildPair &builds) {
+  KernelChange change = unjudged(builds);
+  auto before = change.before.spilledRegisters;
+  auto after = change.after.spilledRegisters;
+  if (!before || !after)
+    return change;
+  std::tie(change.verdict, change.reason) = Judgement(Verdict::NoChange, "it spills as before");
+  if (*after > *before)
+    std::tie(change.verdict, change.reason) = Judgement(Verdict::Regresses, "it spills more");
+  if (*after < *before) {
+    std::tie(change.verdict, change.reason) =
+        Judgement(Verdict::Improves, *after == 0 ? "nothing spills" : "fewer registers spill");
+    change.gain = 1 - (*after / *before);
+  }
+  return change;
+}
 
 LoopId reshapedLoopOf(const Report &report) {
   return report.fix->effect == Fix::Effect::ReshapesLoop && !report.loops.empty()
@@ -147,8 +177,7 @@ LoopId reshapedLoopOf(const Report &report) {
 }
 
 KernelChange compare(const Report &report, const BuildPair &builds) {
-  KernelChange change{.before = builds.before.resources, .after = builds.after.resources};
-  change.reason = builds.before.failure.empty() ? builds.after.failure : builds.before.failure;
+  KernelChange change = unjudged(builds);
   if (!change.reason.empty())
     return change;
   std::vector<Scope> scopes = scopesOf(report, builds);

@@ -47,6 +47,20 @@ Error setRegex(std::string &regex, StringRef value) {
   return Error::success();
 }
 
+Error setTargets(std::vector<std::string> &targets, StringRef list) {
+  SmallVector<StringRef> names;
+  llvm::SplitString(list, names, ",; ");
+  targets.clear();
+  for (StringRef name : names) {
+    if (!targetNamed(name))
+      return createStringError("unknown target '" + name +
+                               "'; expected one such as gfx90a, gfx1100 or sm_80");
+    if (!llvm::is_contained(targets, name))
+      targets.push_back(name.str());
+  }
+  return Error::success();
+}
+
 bool matches(StringRef regex, StringRef path) {
   return !regex.empty() && llvm::Regex(regex).match(path);
 }
@@ -132,6 +146,10 @@ Error Config::set(StringRef key, StringRef value) {
     return setRegex(key == "HeaderFilterRegex" ? headerFilter : excludeHeaderFilter, value);
   if (key == "UseColor")
     return flagFrom(value).moveInto(useColor);
+  if (key == "Strict")
+    return flagFrom(value).moveInto(isStrict);
+  if (key == "OffloadArch")
+    return setTargets(offloadArchs, value);
   if (key == "SystemHeaders" || key == "InheritParentConfig") {
     auto flag = flagFrom(value);
     if (flag && *flag && key == "SystemHeaders")
@@ -141,11 +159,6 @@ Error Config::set(StringRef key, StringRef value) {
   }
   if (key == "FormatStyle") {
     formatStyle = value;
-  } else if (key == "OffloadArch") {
-    if (!value.empty() && !targetNamed(value))
-      return createStringError("unknown target '" + value +
-                               "'; expected one such as gfx90a, gfx1100 or sm_80");
-    offloadArch = value;
   } else if (key == "MinSeverity") {
     if (value != "remark" && value != "warning")
       return unknownName("severity", value, {"remark", "warning"});

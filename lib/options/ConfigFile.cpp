@@ -1,5 +1,7 @@
 #include "gpu-tidy/options/ConfigFile.h"
 
+#include "gpu-tidy/support/Files.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <set>
@@ -95,6 +97,17 @@ private:
         (name == "ExtraArgs" ? config.extraArgs : config.extraArgsBefore).push_back(it.str());
         return Error::success();
       });
+    if (name == "Baseline")
+      return readScalar(key, value, [&](StringRef it) {
+        config.baseline = it.empty() ? "" : absolutePath(it, folder);
+        return Error::success();
+      });
+    if (name == "OffloadArch") {
+      config.offloadArchs.clear();
+      return readList(key, value, [&](StringRef it) {
+        return config.set(name, llvm::join(config.offloadArchs, ",") + "," + it.str());
+      });
+    }
     auto set = [&](StringRef it) { return config.set(name, it); };
     bool takesList = name == "Checks" || name == "WarningsAsErrors" || name.ends_with("Extensions");
     return takesList ? readList(key, value, set) : readScalar(key, value, set);
@@ -134,7 +147,9 @@ llvm::ArrayRef<std::string> configKeys() {
                                                 "ImplementationFileExtensions",
                                                 "OffloadArch",
                                                 "MinSeverity",
-                                                "Exclude"};
+                                                "Exclude",
+                                                "Baseline",
+                                                "Strict"};
   return keys;
 }
 
@@ -154,7 +169,11 @@ std::string toYaml(const Config &config) {
   text("Checks", config.checks);
   text("WarningsAsErrors", config.warningsAsErrors);
   text("MinSeverity", config.minSeverity == Severity::Remark ? "remark" : "warning");
-  text("OffloadArch", config.offloadArch);
+  text("OffloadArch", llvm::join(config.offloadArchs, ","));
+  if (!config.baseline.empty())
+    text("Baseline", config.baseline);
+  if (config.isStrict)
+    out << YAML::Key << "Strict" << YAML::Value << true;
   text("HeaderFilterRegex", config.headerFilter);
   text("ExcludeHeaderFilterRegex", config.excludeHeaderFilter);
   text("FormatStyle", config.formatStyle);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/Transforms/Utils/LongestCommonSequence.h"
 
 namespace clang::gputidy {
 namespace {
@@ -11,8 +12,8 @@ using llvm::ArrayRef;
 using llvm::StringRef;
 
 constexpr size_t ContextLines = 3;
-/// Myers' search needs memory for the square of this; past it, the rest is one change.
-constexpr long MostDifferences = 3000;
+/// The search keeps eight bytes for each line, times the number of differences.
+constexpr size_t MostSearchBytes = size_t(1) << 28;
 
 std::string headerName(StringRef prefix, StringRef path) {
   std::string name = (prefix + path.ltrim('/')).str();
@@ -47,44 +48,36 @@ std::vector<StringRef> trimmed(ArrayRef<StringRef> lines) {
 }
 
 std::vector<Change> changesBetween(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
-  auto oldSize = static_cast<long>(before.size());
-  auto newSize = static_cast<long>(after.size());
-  // `furthest[d][i]`: how far into `before` a path with `d` differences, `i` of them deletions,
-  // gets.
-  std::vector<std::vector<long>> furthest;
-  auto comesByInsertion = [&](long d, long i) {
-    return i == 0 || (i < d && furthest[d - 1][i - 1] < furthest[d - 1][i]);
+  using Lines = std::vector<std::pair<size_t, StringRef>>;
+  auto numbered = [](ArrayRef<StringRef> lines) {
+    Lines all;
+    for (auto [number, line] : llvm::enumerate(lines))
+      all.emplace_back(number, line);
+    return all;
   };
-  long deletions = -1;
-  for (long d = 0; deletions < 0; ++d) {
-    if (d > MostDifferences)
-      return {{0, before.size(), 0, after.size()}};
-    furthest.emplace_back();
-    for (long i = 0; i <= d && deletions < 0; ++i) {
-      long x = 0;
-      if (d > 0)
-        x = comesByInsertion(d, i) ? furthest[d - 1][i] : furthest[d - 1][i - 1] + 1;
-      long y = x + d - (2 * i);
-      for (; x < oldSize && y < newSize && before[x] == after[y]; ++y)
-        ++x;
-      furthest[d].push_back(x);
-      if (x == oldSize && y == newSize)
-        deletions = i;
-    }
-  }
+  // To find `d` differences it meets `d * d / 2` unequal pairs. Once all pairs pass as equal it
+  // ends at once, and those that are not become part of a change.
+  size_t mostDifferences = MostSearchBytes / (8 * (before.size() + after.size() + 1));
+  size_t allowance = mostDifferences * mostDifferences / 2;
+  std::vector<std::pair<size_t, size_t>> matches = {{before.size(), after.size()}};
+  llvm::longestCommonSequence<size_t, StringRef>(
+      ArrayRef(numbered(before)), ArrayRef(numbered(after)),
+      [&](StringRef a, StringRef b) {
+        allowance -= static_cast<size_t>(allowance > 0 && a != b);
+        return allowance == 0 || a == b;
+      },
+      [&](size_t oldLine, size_t newLine) {
+        if (before[oldLine] == after[newLine])
+          matches.emplace_back(oldLine, newLine);
+      });
+
   std::vector<Change> changes;
-  for (auto d = static_cast<long>(furthest.size()) - 1; d > 0; --d) {
-    bool isInsertion = comesByInsertion(d, deletions);
-    deletions -= isInsertion ? 0 : 1;
-    size_t x = furthest[d - 1][deletions];
-    size_t y = x + (d - 1) - (2 * deletions);
-    Change step{x, x + (isInsertion ? 0 : 1), y, y + (isInsertion ? 1 : 0)};
-    if (changes.empty() || changes.back().oldBegin != step.oldEnd)
-      changes.push_back(step);
-    changes.back().oldBegin = x;
-    changes.back().newBegin = y;
+  Change next;
+  for (auto [oldLine, newLine] : llvm::reverse(matches)) {
+    if (oldLine > next.oldBegin || newLine > next.newBegin)
+      changes.push_back({next.oldBegin, oldLine, next.newBegin, newLine});
+    next = {.oldBegin = oldLine + 1, .newBegin = newLine + 1};
   }
-  std::ranges::reverse(changes);
   return changes;
 }
 

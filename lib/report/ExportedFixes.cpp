@@ -1,4 +1,5 @@
-#include "gpu-tidy/lint/Merge.h"
+#include "JsonText.h"
+#include "gpu-tidy/findings/Merge.h"
 #include "gpu-tidy/report/Formats.h"
 
 #include "clang/Tooling/DiagnosticsYaml.h"
@@ -7,7 +8,7 @@
 namespace clang::gputidy {
 
 static tooling::DiagnosticMessage messageAt(const Place &place, StringRef text) {
-  tooling::DiagnosticMessage message(text);
+  tooling::DiagnosticMessage message(jsonText(text));
   message.FilePath = place.file;
   message.FileOffset = place.offset;
   return message;

@@ -33,6 +33,8 @@ void printGitHub(const Outcome &outcome, llvm::raw_ostream &out) {
              outcome, out);
   for (const FunctionReport &function : outcome.skipped)
     annotate("notice", function.place, "gpu-tidy", skipMessage(function), outcome, out);
+  for (const Gap &gap : outcome.gaps)
+    annotate("notice", gap.place, "gpu-tidy", gapMessage(gap), outcome, out);
   for (const std::string &error : outcome.errors)
     out << "::error title=gpu-tidy::" << escaped(error) << '\n';
 }

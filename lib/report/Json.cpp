@@ -1,5 +1,6 @@
 #include "JsonText.h"
 #include "Measured.h"
+#include "ResourceTable.h"
 #include "gpu-tidy/report/Formats.h"
 
 namespace clang::gputidy {
@@ -94,10 +95,14 @@ void printJson(const Outcome &outcome, llvm::raw_ostream &out) {
     json.attribute("version", 1);
     objects("findings", outcome.reports, [&](const Report &report) {
       json.attribute("check", report.check);
+      json.attribute("category", nameOf(report.category));
       json.attribute("severity", nameOf(report.severity));
+      json.attribute("rank", report.rank > 0 ? Value(report.rank) : nullptr);
       json.attribute("treated_as_error", report.isError);
       place(report.place);
       json.attribute("function", jsonText(report.function));
+      strings("kernels", report.kernelNames);
+      strings("targets", report.targets);
       json.attribute("message", jsonText(report.message));
       json.attribute("fix", report.fixKind());
       strings("assumptions",
@@ -117,6 +122,14 @@ void printJson(const Outcome &outcome, llvm::raw_ostream &out) {
       json.attribute("kernel", function.isKernel);
       json.attribute("reason", jsonText(function.whySkipped));
     });
+    objects("gaps", outcome.gaps, [&](const Gap &gap) {
+      place(gap.place);
+      json.attribute("kind", nameOf(gap.kind));
+      json.attribute("reason", jsonText(gap.reason));
+    });
+    if (outcome.resources)
+      objects("kernels", *outcome.resources,
+              [&](const KernelResources &row) { printKernel(row, outcome, json); });
     if (outcome.explainsLoops)
       json.attributeArray("loops", [&] { printLoops(outcome, json); });
     strings("errors", outcome.errors);
@@ -124,6 +137,9 @@ void printJson(const Outcome &outcome, llvm::raw_ostream &out) {
       json.attribute("files", outcome.files);
       json.attribute("kernels", outcome.kernels);
       json.attribute("kernels_skipped", outcome.skippedKernels);
+      json.attribute("gaps", outcome.gaps.size());
+      if (outcome.resources)
+        json.attribute("instantiations_left_out", outcome.instantiationsLeftOut);
     });
   });
   out << '\n';

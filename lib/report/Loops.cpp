@@ -90,7 +90,8 @@ void printLoops(const Outcome &outcome, llvm::raw_ostream &out) {
     out.resetColor() << '\n';
     for (const LoopReport &loop : function.loops)
       printLoop(loop, out);
-    out << '\n';
+    for (StringRef line : llvm::split(function.facts, '\n'))
+      out << printable(line) << '\n';
   }
 }
 

@@ -14,6 +14,8 @@ namespace {
 using llvm::json::Object;
 using llvm::json::Value;
 
+constexpr size_t SpillRow = 5;
+
 double rounded(double figure) { return std::round(figure * 100) / 100; }
 
 std::string shown(double figure) {
@@ -39,6 +41,14 @@ std::string rowsOf(const KernelChange &change, size_t begin, size_t end) {
   return llvm::join(rows, ", ");
 }
 
+std::string savingOf(const KernelChange &change) {
+  if (change.before.instructions == 0)
+    return rowsOf(change, SpillRow, SpillRow + 1);
+  bool savesDoubles = change.before.doubleOperations != change.after.doubleOperations;
+  return rowsOf(change, 0, savesDoubles ? 3 : 2) +
+         (change.loopLine == 0 ? " per thread" : " per iteration");
+}
+
 Object asJson(const Figures &figures) {
   Object object;
   for (const Figures::Row &row : figures.rows())
@@ -49,6 +59,8 @@ Object asJson(const Figures &figures) {
 Object asJson(const KernelChange &change) {
   return Object{{"kernel", jsonText(change.kernel)},
                 {"architecture", change.architecture},
+                {"compiler", change.compiler},
+                {"counted_in", change.countsPtx ? "PTX" : "machine code"},
                 {"verdict", nameOf(change.verdict)},
                 {"reason", jsonText(change.reason)},
                 {"per", change.loopLine == 0 ? "thread" : "iteration"},
@@ -64,14 +76,17 @@ std::string describe(const Measurement &measurement) {
   if (measurement.changes.empty())
     return text;
   const KernelChange &change = measurement.changes.front();
-  text += "\n" + scopeOf(change) + ": " + rowsOf(change, 0, Figures::ScopedRows);
-  text += "\nin '" + change.kernel + "' on " + change.architecture + ": " +
-          rowsOf(change, Figures::ScopedRows, change.before.rows().size());
+  bool hasCounts = change.before.instructions > 0;
+  if (hasCounts)
+    text += "\n" + scopeOf(change) + (change.countsPtx ? ", in PTX: " : ": ") +
+            rowsOf(change, 0, Figures::ScopedRows);
+  text += "\nin '" + change.kernel + "' on " + change.architecture + " (" + change.compiler +
+          "): " + rowsOf(change, Figures::ScopedRows, change.before.rows().size());
   if (!change.before.vectorRegisters && llvm::StringRef(change.architecture).starts_with("sm_"))
     text += "; registers need a ptxas that knows the target";
   for (const KernelChange &other : llvm::drop_begin(measurement.changes))
-    text +=
-        "\nin '" + other.kernel + "': " + nameOf(other.verdict).str() + ", " + rowsOf(other, 0, 2);
+    text += "\nin '" + other.kernel + "': " + nameOf(other.verdict).str() + ", " +
+            (hasCounts ? rowsOf(other, 0, 2) : rowsOf(other, SpillRow, SpillRow + 2));
   if (measurement.kernels > measurement.changes.size())
     text += "\nnot measured in " +
             counted(measurement.kernels - measurement.changes.size(), "other kernel");
@@ -124,14 +139,10 @@ void printGains(const Outcome &outcome, llvm::raw_ostream &out) {
   for (auto [index, report] : llvm::enumerate(gains)) {
     const KernelChange &change = report->measurement->changes.front();
     bool isUnseen = report->fix->effect == Fix::Effect::RemovesConflicts;
-    bool savesDoubles = change.before.doubleOperations != change.after.doubleOperations;
     out << llvm::formatv("{0,3}. {1,4}  ", index + 1,
                          isUnseen ? "?" : shown(std::round(100 * change.gain)) + "%")
         << printable(outcome.nameOf(report->place.file)) << ":" << report->place.line << ":"
-        << report->place.column << ": "
-        << (isUnseen ? "fewer bank conflicts"
-                     : rowsOf(change, 0, savesDoubles ? 3 : 2) +
-                           (change.loopLine == 0 ? " per thread" : " per iteration"))
+        << report->place.column << ": " << (isUnseen ? "fewer bank conflicts" : savingOf(change))
         << " (" << report->check << ")\n";
   }
 }

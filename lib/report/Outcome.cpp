@@ -24,9 +24,17 @@ std::string fixOffer(const Report &report) {
   return (report.fix->isSafe() ? "--fix will " : "--fix-notes will ") + report.fixDescription();
 }
 
+std::string kernelOf(const Report &report) {
+  return report.kernelNames.empty() ? report.function : report.kernelNames.front();
+}
+
 std::string skipMessage(const FunctionReport &function) {
   return (function.isKernel ? "skipped kernel '" : "skipped function '") + function.name +
          "': " + function.whySkipped;
+}
+
+std::string gapMessage(const Gap &gap) {
+  return "gap (" + nameOf(gap.kind).str() + "): " + gap.reason;
 }
 
 TextPosition Outcome::positionIn(const std::string &file, unsigned offset) const {

@@ -1,6 +1,7 @@
 #include "JsonText.h"
 #include "Measured.h"
-#include "gpu-tidy/report/Baseline.h"
+#include "gpu-tidy/checks/Registry.h"
+#include "gpu-tidy/report/Fingerprints.h"
 #include "gpu-tidy/report/Formats.h"
 #include "gpu-tidy/support/Files.h"
 
@@ -97,6 +98,10 @@ Object invocationOf(const Outcome &outcome) {
     notifications.push_back(Object{{"level", "warning"},
                                    {"message", message(skipMessage(function))},
                                    {"locations", Array{location(function.place, outcome)}}});
+  for (const Gap &gap : outcome.gaps)
+    notifications.push_back(Object{{"level", "warning"},
+                                   {"message", message(gapMessage(gap))},
+                                   {"locations", Array{location(gap.place, outcome)}}});
   for (const std::string &error : outcome.errors)
     notifications.push_back(Object{{"level", "error"}, {"message", message(error)}});
   return Object{{"executionSuccessful", outcome.errors.empty()},
@@ -116,7 +121,7 @@ void printSarif(const Outcome &outcome, llvm::raw_ostream &out) {
   auto measurements = measurementsAsJson(outcome);
   std::map<std::pair<std::string, std::string>, unsigned> copies;
   for (const Report &report : outcome.reports) {
-    std::string fingerprint = fingerprintOf(report, outcome);
+    std::string fingerprint = lineFingerprintOf(report, outcome);
     unsigned copy = ++copies[{report.place.file, fingerprint}];
     Object result = resultOf(report, fingerprint + ":" + std::to_string(copy), outcome);
     if (Object &properties = *result.getObject("properties"); report.measurement) {

@@ -14,6 +14,7 @@ using llvm::raw_ostream;
 using llvm::StringRef;
 using Colour = raw_ostream::Colors;
 
+constexpr long MostRemarksShown = 10;
 constexpr size_t TabWidth = 8;
 constexpr size_t WidestExcerpt = 160;
 constexpr size_t MostPreviewLines = 14;
@@ -120,8 +121,15 @@ void printPreview(raw_ostream &out, const Outcome &outcome, const Report &report
 
 } // namespace
 
-void printText(const Outcome &outcome, raw_ostream &out) {
+void printText(const Outcome &outcome, bool mayFold, raw_ostream &out) {
+  auto isRemark = [](const Report &it) { return it.severity == Severity::Remark; };
+  bool folds = mayFold && llvm::count_if(outcome.reports, isRemark) > MostRemarksShown;
+  std::map<StringRef, size_t> folded;
   for (const Report &report : outcome.reports) {
+    if (folds && isRemark(report)) {
+      ++folded[report.check];
+      continue;
+    }
     printHeading(out, outcome, report.place, levelOf(report),
                  report.message + " [" + report.check +
                      (report.isError ? ",-warnings-as-errors]" : "]"));
@@ -138,11 +146,24 @@ void printText(const Outcome &outcome, raw_ostream &out) {
         printHeading(out, outcome, report.place, "note", describe(*report.measurement));
     }
   }
+  for (auto [check, count] : folded)
+    out << counted(count, "remark") << " of " << check << "\n";
+  if (folds)
+    out << "--min-severity=remark shows them.\n";
 }
 
 void printSkipped(const Outcome &outcome, raw_ostream &out) {
   for (const FunctionReport &function : outcome.skipped)
     printHeading(out, outcome, function.place, "note", skipMessage(function));
+}
+
+void printGaps(const Outcome &outcome, bool isBrief, raw_ostream &out) {
+  for (const Gap &gap : llvm::ArrayRef(outcome.gaps).take_front(isBrief ? 1 : outcome.gaps.size()))
+    printHeading(out, outcome, gap.place, "note",
+                 gapMessage(gap) + (isBrief && outcome.gaps.size() > 1
+                                        ? " (and " + counted(outcome.gaps.size() - 1, "more gap") +
+                                              ", which a run without --quiet lists)"
+                                        : ""));
 }
 
 void printError(StringRef message, raw_ostream &out) {
@@ -151,27 +172,6 @@ void printError(StringRef message, raw_ostream &out) {
     printColoured(out, Colour::RED, true, "error: ");
     out << printable(line) << '\n';
   }
-}
-
-void printSummary(const Outcome &outcome, bool offersFixes, raw_ostream &out) {
-  auto count = [&](auto predicate) { return llvm::count_if(outcome.reports, predicate); };
-  size_t warnings = count([](const Report &it) { return it.severity == Severity::Warning; });
-  size_t errors = count([](const Report &it) { return it.isError; });
-  size_t safe = count([](const Report &it) { return it.isFixOffered() && it.fix->isSafe(); });
-  size_t assumed = count([](const Report &it) { return it.isFixOffered() && !it.fix->isSafe(); });
-  out << counted(outcome.kernels - outcome.skippedKernels, "kernel") << " analysed, "
-      << outcome.skippedKernels << " skipped";
-  if (size_t others = outcome.skipped.size() - outcome.skippedKernels)
-    out << " (and " << counted(others, "device function") << ")";
-  out << ", in " << counted(outcome.files, "file") << ": " << counted(warnings, "warning");
-  if (errors > 0)
-    out << " (" << errors << " treated as " << (errors == 1 ? "an error)" : "errors)");
-  out << ", " << counted(outcome.reports.size() - warnings, "remark") << ".\n";
-  if (offersFixes && safe > 0)
-    out << counted(safe, "safe fix") << " available with --fix.\n";
-  if (offersFixes && assumed > 0)
-    out << counted(assumed, "assumed fix")
-        << " available with --fix-notes; read the assumptions first.\n";
 }
 
 } // namespace clang::gputidy

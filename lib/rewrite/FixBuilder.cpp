@@ -34,31 +34,22 @@ Span FixBuilder::statementSpanOf(const Stmt &stmt) {
   return span.value_or(Span{});
 }
 
-std::vector<Edit> FixBuilder::editsIn(Span span, const Substitutions &substitutions) {
-  std::vector<Edit> edits;
-  for (const auto &[node, text] : substitutions)
-    if (span.contains(source.expansionOf(node->getSourceRange())))
-      edits.push_back({spanOf(node->getSourceRange()), text});
-  return edits;
-}
-
 std::string FixBuilder::changedText(Span span, ArrayRef<Edit> changes) {
   std::vector<Edit> sorted = changes;
   sortEdits(sorted);
   std::vector<Edit> relative;
   for (const Edit &change : sorted) {
-    failed |= !span.contains(change.span);
-    // Of a substitution inside another, the outer one wins.
-    if (!relative.empty() && relative.back().span.begin + span.begin == change.span.begin &&
-        relative.back().span.end > relative.back().span.begin)
-      relative.pop_back();
-    if (relative.empty() || relative.back().span.end + span.begin <= change.span.begin)
-      relative.push_back(
-          {{change.span.begin - span.begin, change.span.end - span.begin}, change.text});
+    failed |= !span.contains(change.span) ||
+              (!relative.empty() && relative.back().span.end + span.begin > change.span.begin);
+    relative.push_back(
+        {{change.span.begin - span.begin, change.span.end - span.begin}, change.text});
   }
   StringRef original = source.text(span);
   failed |= source.hasDirective(span) || original.contains("R\"") || original.contains("\\\n") ||
             original.contains("\\\r");
+  // Each use of `__COUNTER__` changes all the later ones.
+  failed = failed || source.withMacrosExpanded(span).names.contains("__COUNTER__");
+  noteSource(span);
   return failed ? "" : applyEdits(original, relative);
 }
 
@@ -81,10 +72,50 @@ std::string FixBuilder::linesOf(Span span, ArrayRef<Edit> changes) {
   return StringRef(llvm::join(lines, "\n")).trim('\n').str();
 }
 
-std::string FixBuilder::wrapped(const std::string &head, const std::string &tail) const {
-  constexpr size_t LongestLine = 90;
-  std::string unit = source.indentUnit();
-  return head + (head.size() + tail.size() > LongestLine ? "\n" + unit + unit : " ") + tail;
+/// The best blank within `room` to break a line at: outside as many brackets as can be, after an
+/// `=` or a comma if there is one, and else after an operator.
+static size_t breakIn(StringRef line, size_t room) {
+  size_t best = StringRef::npos;
+  int lowestCost = INT_MAX;
+  int depth = 0;
+  for (size_t at = line.size() - line.ltrim().size() + 1; at < std::min(line.size(), room + 1);
+       ++at) {
+    char last = line[at - 1];
+    depth += static_cast<int>(StringRef("([{").contains(last)) -
+             static_cast<int>(StringRef(")]}").contains(last));
+    if (line[at] != ' ' || !StringRef("=,?:+-*/&|").contains(last) ||
+        line.take_front(at).ends_with("auto *"))
+      continue;
+    bool leavesLongRest = line.size() - at > room;
+    int cost = (4 * depth) + (StringRef("=,").contains(last) ? 0 : 2) + (leavesLongRest ? 5 : 0);
+    if (cost <= lowestCost)
+      std::tie(best, lowestCost) = std::pair(at, cost);
+  }
+  return best;
+}
+
+std::string FixBuilder::fitted(StringRef statement, const Stmt &anchor, unsigned deeper) const {
+  if (statement.find_first_of("\n\"'") != StringRef::npos || statement.contains("/*"))
+    return statement.str();
+  StringRef unit = source.indentUnit();
+  size_t margin =
+      widthOf((source.indentAt(source
+                                   .expansionOf((isa<AttributedStmt>(anchor)
+                                                     ? *cast<AttributedStmt>(anchor).getSubStmt()
+                                                     : anchor)
+                                                    .getBeginLoc())
+                                   .begin) +
+               ".")
+                  .str()) +
+      (deeper * unit.size());
+  size_t room = source.lineLimit() - std::min<size_t>(margin, source.lineLimit() / 2);
+  std::string lines;
+  std::string rest = statement.str();
+  for (size_t at = 0; rest.size() > room && (at = breakIn(rest, room)) != StringRef::npos;) {
+    lines += rest.substr(0, at) + "\n";
+    rest = (unit + unit + rest.substr(at + 1)).str();
+  }
+  return lines + rest;
 }
 
 void FixBuilder::replaceLines(Span span, StringRef code, std::optional<unsigned> anchor) {
@@ -97,13 +128,32 @@ void FixBuilder::replaceLines(Span span, StringRef code, std::optional<unsigned>
   replace(span, text);
 }
 
+void FixBuilder::removeLines(Span lines) {
+  // Earlier removals may border on this one.
+  unsigned first = lines.begin;
+  for (bool hasGrown = true; std::exchange(hasGrown, false);)
+    for (const Edit &edit : fix.edits)
+      if (edit.text.empty() && edit.span.begin < first && edit.span.end == first) {
+        first = edit.span.begin;
+        hasGrown = true;
+      }
+  StringRef above = source.text({0, first});
+  StringRef newline = source.newlineAt(first);
+  bool leavesGap =
+      above.rtrim().ends_with("{") || above.rtrim(" \t").ends_with((newline + newline).str());
+  bool precedesBlank = source.text({lines.end, source.lineEnd(lines.end)}).trim().empty();
+  replace({lines.begin, leavesGap && precedesBlank ? source.nextLineStart(lines.end) : lines.end},
+          "");
+}
+
 void FixBuilder::remove(const Stmt &statement, const Stmt &parent) {
   Span span = statementSpanOf(statement);
+  failed = failed || source.withMacrosExpanded(span).names.contains("__COUNTER__");
   StringRef rest = source.text({span.end, source.lineEnd(span.end)});
   if (!isa<CompoundStmt>(parent))
     replace(span, "{}");
   else if (source.startsLine(span.begin) && rest.trim().empty())
-    replace({source.lineStart(span.begin), source.nextLineStart(span.end)}, "");
+    removeLines({source.lineStart(span.begin), source.nextLineStart(span.end)});
   else if (rest.trim().empty())
     replace({static_cast<unsigned>(source.text({0, span.begin}).rtrim(" \t").size()), span.end},
             "");
@@ -123,29 +173,7 @@ std::string FixBuilder::textOf(Span span, ArrayRef<Edit> changes) {
   return llvm::join(lines, "\n");
 }
 
-std::string FixBuilder::textOf(const Stmt &stmt, const Substitutions &substitutions) {
-  Span span = spanOf(stmt.getSourceRange());
-  return textOf(span, editsIn(span, substitutions));
-}
-
-std::string FixBuilder::operandTextOf(const Expr &expr, const Substitutions &substitutions) {
-  const Expr *inner = expr.IgnoreImplicit()->IgnoreConversionOperatorSingleStep();
-  const auto *call = dyn_cast<CXXOperatorCallExpr>(inner);
-  bool bindsLoosely =
-      isa<BinaryOperator, AbstractConditionalOperator>(inner) || (call && call->isInfixBinaryOp());
-  std::string text = textOf(expr, substitutions);
-  return bindsLoosely ? "(" + text + ")" : text;
-}
-
 void FixBuilder::replace(Span span, std::string text) {
-  // A name in place of the `(x)` of `return(x)` must not run into its neighbour.
-  auto isWordAt = [&](unsigned offset) {
-    StringRef next = source.text({offset, offset + 1});
-    return !next.empty() && isAsciiIdentifierContinue(next.front());
-  };
-  if (!text.empty() && isAsciiIdentifierContinue(text.front()) && span.begin > 0 &&
-      isWordAt(span.begin - 1))
-    text.insert(0, " ");
   fix.edits.push_back({span, std::move(text)});
 }
 
@@ -163,19 +191,34 @@ std::string FixBuilder::cut(const Stmt &statement, const Stmt &parent, ArrayRef<
     if (!comment.contains('#') && !comment.contains("_Pragma") &&
         (comment.contains("NOLINTNEXTLINE") || following.empty() || following.starts_with("/")))
       first = above;
-    bool opensBlock = source.text({0, first}).rtrim().ends_with("{");
-    bool followsBlank = source.text({0, first})
-                            .rtrim(" \t")
-                            .ends_with((source.newlineAt(first) + source.newlineAt(first)).str());
-    replace({first,
-             following.empty() && (opensBlock || followsBlank) ? source.nextLineStart(next) : next},
-            "");
+    removeLines({first, next});
     return textOf(
         {first + static_cast<unsigned>(source.indentAt(first).size()), source.lineEnd(span.end)},
         changes);
   }
   remove(statement, parent);
   return textOf(span, changes);
+}
+
+/// No line grows past the file's usual length, unless one of those that it replaces was as long.
+bool FixBuilder::keepsLinesShort() const {
+  Span lines{source.lineStart(fix.edits.front().span.begin),
+             source.lineEnd(fix.edits.back().span.end)};
+  std::vector<Edit> relative = fix.edits;
+  for (Edit &edit : relative)
+    edit.span = {edit.span.begin - lines.begin, edit.span.end - lines.begin};
+  auto longLinesOf = [&](StringRef text) {
+    std::vector<unsigned> widths;
+    for (StringRef line : llvm::split(text, '\n'))
+      if (widthOf(line) > source.lineLimit())
+        widths.push_back(widthOf(line));
+    llvm::sort(widths, std::greater());
+    return widths;
+  };
+  std::vector<unsigned> before = longLinesOf(source.text(lines));
+  std::vector<unsigned> after = longLinesOf(applyEdits(source.text(lines), relative));
+  return after.size() <= before.size() &&
+         std::equal(after.begin(), after.end(), before.begin(), std::less_equal());
 }
 
 std::optional<Fix> FixBuilder::finish(std::string title, SourceRange scope) {
@@ -195,7 +238,10 @@ std::optional<Fix> FixBuilder::finish(std::string title, SourceRange scope) {
     merged.back().text += edit.text;
   }
   fix.edits = std::move(merged);
-  return failed || fix.edits.empty() ? std::nullopt : std::optional(std::move(fix));
+  if (failed || fix.edits.empty())
+    return std::nullopt;
+  fix.readsWell &= keepsLinesShort();
+  return std::move(fix);
 }
 
 } // namespace clang::gputidy

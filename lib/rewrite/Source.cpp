@@ -28,10 +28,19 @@ StringRef directiveOn(StringRef line) {
   return line.consume_front("#") ? line.ltrim().take_while(llvm::isAlpha) : "";
 }
 
+/// It is about the loop that follows, and changes no result.
+bool isLoopPragma(StringRef line) {
+  StringRef rest = line.split('"').second.split('"').second.split("//").first.split("/*").first;
+  bool isOperator = line.ltrim().starts_with("_Pragma") && rest.trim() == ")";
+  return (directiveOn(line) == "pragma" || isOperator) &&
+         llvm::any_of(std::array{"unroll", "loop", "ivdep", "omp ", "acc "},
+                      [&](StringRef it) { return line.split("//").first.contains(it); });
+}
+
 } // namespace
 
-Source::Source(const FunctionDecl &function)
-    : function(function), sources(function.getASTContext().getSourceManager()),
+Source::Source(const FunctionDecl &function, UnitText &unitText)
+    : function(function), unitText(unitText), sources(function.getASTContext().getSourceManager()),
       language(function.getASTContext().getLangOpts()),
       fileId(sources.getFileID(sources.getExpansionLoc(function.getBody()->getBeginLoc()))),
       buffer(sources.getBufferData(fileId)), unit(findIndentUnit()),
@@ -60,6 +69,11 @@ std::optional<Span> Source::statementSpanOf(const Stmt &stmt) const {
   if (const auto *attributed = dyn_cast<AttributedStmt>(&stmt))
     return statementSpanOf(*attributed->getSubStmt());
   auto span = spanOf(stmt);
+  // The keyword belongs to a declaration, though its node does not say so.
+  if (ArrayRef<RawToken> before = tokensBefore(span ? span->begin : 0);
+      isa<DeclStmt>(stmt) && !before.empty() && before.back().kind == tok::raw_identifier &&
+      withMacrosExpanded(before.back().span).names.contains("__extension__"))
+    return std::nullopt;
   if (!span || isa<CompoundStmt, DeclStmt, NullStmt>(lastStatementOf(stmt)))
     return span;
   SourceLocation last = sources.getExpansionRange(stmt.getEndLoc()).getEnd();
@@ -92,20 +106,6 @@ std::string Source::quote(const Stmt &stmt) const {
   return "'" + line + "'";
 }
 
-std::vector<Source::RawToken> Source::tokensIn(Span span) const {
-  Lexer lexer(sources.getLocForStartOfFile(fileId), language, buffer.begin(),
-              buffer.begin() + span.begin, buffer.end());
-  std::vector<RawToken> tokens;
-  for (Token token; (lexer.LexFromRawLexer(token), !token.is(tok::eof));) {
-    unsigned begin = sources.getFileOffset(token.getLocation());
-    if (begin >= span.end)
-      break;
-    tokens.push_back(
-        {token.getKind(), {begin, begin + token.getLength()}, token.isAtStartOfLine()});
-  }
-  return tokens;
-}
-
 bool Source::hasDirective(Span span) const {
   if (!text(span).contains('#'))
     return false;
@@ -119,7 +119,7 @@ bool Source::hasDirective(Span span) const {
       ++depth;
     else if (depth > 0 && directive == "endif")
       --depth;
-    else if (directive != "pragma" && !(depth > 0 && directive.starts_with("el")) &&
+    else if (!isLoopPragma(line) && !(depth > 0 && directive.starts_with("el")) &&
              (!directive.empty() || (depth > 0 && !line.trim().empty())))
       return true;
   }
@@ -155,6 +155,45 @@ StringRef Source::newlineAt(unsigned offset) const {
   return rest.take_front(rest.starts_with("\r\n") ? 2 : 1);
 }
 
+ArrayRef<RawToken> Source::tokensBefore(unsigned offset) const {
+  if (!bodyTokens)
+    bodyTokens = tokensIn(expansionOf(function.getBody()->getSourceRange()));
+  return ArrayRef(*bodyTokens)
+      .take_front(llvm::partition_point(
+                      *bodyTokens, [&](const RawToken &it) { return it.span.begin < offset; }) -
+                  bodyTokens->begin());
+}
+
+bool Source::holdsNoCode(Span lines) const {
+  ArrayRef<RawToken> tokens = tokensBefore(lines.end).drop_front(tokensBefore(lines.begin).size());
+  bool isInDirective = false;
+  while (!tokens.empty()) {
+    const RawToken &token = tokens.consume_front();
+    if (token.startsLine)
+      isInDirective = token.kind == tok::hash;
+    if (isInDirective)
+      continue;
+    if (text(token.span) != "_Pragma" || tokens.size() < 3)
+      return false;
+    tokens = tokens.drop_front(3);
+  }
+  return true;
+}
+
+bool Source::isInComment(unsigned offset) const {
+  ArrayRef<RawToken> before = tokensBefore(offset);
+  if (before.empty() || before.back().span.end > offset)
+    return true;
+  StringRef gap = text({before.back().span.end, offset});
+  while (!(gap = gap.ltrim(" \t\r\n")).empty()) {
+    size_t end = gap.starts_with("/*") ? gap.find("*/", 2) : gap.find_first_of("\r\n");
+    if (end == StringRef::npos || gap.take_front(end).ends_with("\\"))
+      return true;
+    gap = gap.drop_front(end + (gap.starts_with("/*") ? 2 : 0));
+  }
+  return false;
+}
+
 unsigned Source::startOfPreamble(unsigned offset) const {
   unsigned start = lineStart(offset);
   unsigned depth = 0;
@@ -177,11 +216,12 @@ unsigned Source::startOfPreamble(unsigned offset) const {
       // A comment that a blank line parts from the statement is about something else.
       if (nextLineStart(at) != start || line.contains("NOLINTBEGIN") || line.contains("NOLINTEND"))
         continue;
-    } else if (directive != "pragma" && !line.starts_with("_Pragma") &&
-               !(depth > 0 && directive.starts_with("el"))) {
+    } else if (!isLoopPragma(line) && !(depth > 0 && directive.starts_with("el"))) {
       break;
     }
-    if (depth == 0 && !inComment)
+    if (!holdsNoCode({at, start}))
+      break;
+    if (depth == 0 && !inComment && !isInComment(at))
       start = at;
   }
   return start;

@@ -31,6 +31,24 @@ SourceLocation tokenAfter(const Stmt &statement, const Stmt &parent) {
   return loop ? loop->getWhileLoc() : SourceLocation();
 }
 
+/// In another build such a macro may well be a pragma for the statement.
+bool followsEmptyMacro(unsigned start, const Stmt &statement, const Stmt &parent,
+                       const Source &source) {
+  SourceLocation before = tokenBefore(statement, parent);
+  if (isa<CompoundStmt>(parent)) {
+    before = parent.getBeginLoc();
+    for (const Stmt *earlier :
+         llvm::make_range(parent.child_begin(), llvm::find(parent.children(), &statement)))
+      before = earlier->getEndLoc();
+  }
+  if (before.isInvalid())
+    return false;
+  std::vector<RawToken> tokens =
+      source.tokensIn({std::min(source.expansionOf(before).end, start), start});
+  return !tokens.empty() && !llvm::is_contained({tok::semi, tok::r_brace}, tokens.back().kind) &&
+         !source.text({source.lineStart(tokens.back().span.begin), start}).ltrim().starts_with("#");
+}
+
 /// New lines of code at a growing and shrinking indentation.
 class Lines {
 public:
@@ -68,7 +86,7 @@ private:
 } // namespace
 
 /// Before the statement's pragmas, however they are spelled.
-unsigned FixBuilder::startOf(const Stmt &statement) {
+unsigned FixBuilder::startOf(const Stmt &statement, const Stmt &parent) {
   unsigned start = statementSpanOf(statement).begin;
   SmallVector<unsigned> pragmas;
   for (const Stmt *level = &statement; isa<AttributedStmt>(level);
@@ -78,12 +96,17 @@ unsigned FixBuilder::startOf(const Stmt &statement) {
       pragmas.push_back(source.expansionOf(attribute->getLocation()).begin);
   }
   llvm::erase(pragmas, 0U);
+  unsigned keyword = start;
   for (unsigned at : pragmas)
-    if (!source.text({source.lineStart(at), at + 1}).ltrim().starts_with("#"))
+    if (!source.text({source.lineStart(at), at + 1}).ltrim().starts_with("#")) {
       start = std::min(start, at);
+      // A macro may hold other code beside its pragma.
+      failed |= source.withMacrosExpanded({at, std::min(keyword, source.lineEnd(at))}).holdsCode;
+    }
   if (source.startsLine(start))
     start = source.startOfPreamble(start);
-  failed |= llvm::any_of(pragmas, [&](unsigned at) { return at < start; });
+  failed = failed || llvm::any_of(pragmas, [&](unsigned at) { return at < start; }) ||
+           followsEmptyMacro(start, statement, parent, source);
   return start;
 }
 
@@ -112,7 +135,15 @@ void FixBuilder::indent(Span span, StringRef extra) {
   fix.edits.insert(fix.edits.begin(), indents.begin(), indents.end());
 }
 
-void FixBuilder::addPragma(const Stmt &statement, StringRef pragma) {
+void FixBuilder::requireAllPragmasInSight(const Stmt &statement, const Stmt &parent) {
+  Span preamble{startOf(statement, parent), statementSpanOf(statement).begin};
+  failed |= llvm::any_of(source.conditionals(), [&](const Conditional &it) {
+    return preamble.contains({it.span.end, it.span.end});
+  });
+}
+
+void FixBuilder::addPragma(const Stmt &statement, const Stmt &parent, StringRef pragma) {
+  requireAllPragmasInSight(statement, parent);
   // A `NOLINTNEXTLINE` must stay directly above its line, and so must a pragma.
   unsigned start = spanOf(statement.getBeginLoc()).begin;
   unsigned line = source.lineStart(start);
@@ -120,7 +151,8 @@ void FixBuilder::addPragma(const Stmt &statement, StringRef pragma) {
       source.text({0, line}).rtrim("\r\n").ends_with("\\"))
     return giveUp();
   StringRef above = source.text({source.startOfPreamble(start), line});
-  if (above.contains("NOLINTNEXTLINE") || above.contains("unroll") || above.contains("pragma omp"))
+  if (above.contains("NOLINTNEXTLINE") || above.contains("unroll") ||
+      above.contains("pragma omp") || above.contains("pragma acc"))
     return giveUp();
   replace({line, line}, (source.indentAt(start) + pragma + source.newlineAt(start)).str());
 }
@@ -128,13 +160,17 @@ void FixBuilder::addPragma(const Stmt &statement, StringRef pragma) {
 void FixBuilder::surround(const Stmt &statement, const Stmt &parent,
                           const Surroundings &surroundings) {
   Span span = statementSpanOf(statement);
-  unsigned start = startOf(statement);
+  unsigned start = startOf(statement, parent);
   SourceLocation opener = tokenBefore(statement, parent);
   // A jump must not pass a new variable's initialization, so it gets a block of its own.
   bool mayBeJumpedOver =
       opener.isInvalid() && (!isa<CompoundStmt>(parent) || names.hasJumpInto(parent));
   bool needsBlock = mayBeJumpedOver && surroundings.guard.empty();
-  if (failed || opener.isMacroID() || (needsBlock && isa<DeclStmt>(statement)))
+  // After a label, a new `if` could take the `else` of one further out.
+  bool mayTakeElse =
+      opener.isInvalid() && !isa<CompoundStmt>(parent) && !surroundings.guard.empty();
+  if (failed || opener.isMacroID() || mayTakeElse ||
+      (needsBlock && (isa<DeclStmt>(statement) || surroundings.isUsedLater)))
     return giveUp();
 
   StringRef newline = source.newlineAt(span.begin);

@@ -31,8 +31,10 @@ StringRef withoutFloatSuffix(StringRef name) {
 std::string wordsForOperator(const BinaryOperator &binary) {
   std::string left = subjectOf(*binary.getLHS());
   std::string right = subjectOf(*binary.getRHS());
+  if (binary.isEqualityOp())
+    return joined(left.empty() ? right : left, binary.getOpcode() == BO_EQ ? "matches" : "differs");
   if (binary.isComparisonOp() || binary.isLogicalOp())
-    return joined(left.empty() ? right : left, "matches");
+    return joined(left.empty() ? right : left, "test");
   if (binary.getOpcode() == BO_Div && left.empty())
     return joined("inv", right);
   if (binary.getOpcode() == BO_Div)
@@ -44,16 +46,24 @@ std::string wordsForOperator(const BinaryOperator &binary) {
   return joined(left.empty() ? right : left, binary.getOpcode() == BO_Mul ? "scaled" : "term");
 }
 
+/// For a number, a name, or a name and a number added to it. Otherwise "".
+std::string wordsForIndex(const Expr &value) {
+  const Expr &index = stripped(value);
+  if (const auto *literal = dyn_cast<IntegerLiteral>(&index))
+    return llvm::toString(literal->getValue(), 10, false);
+  if (const auto *sum = dyn_cast<BinaryOperator>(&index);
+      sum && sum->isAdditiveOp() && isa<DeclRefExpr>(stripped(*sum->getLHS())) &&
+      isa<IntegerLiteral>(stripped(*sum->getRHS())))
+    return joined(joined(subjectOf(*sum->getLHS()), sum->getOpcode() == BO_Sub ? "minus" : ""),
+                  wordsForIndex(*sum->getRHS()));
+  return isa<DeclRefExpr>(index) ? subjectOf(index) : "";
+}
+
 std::string describe(const Expr &value) {
   const Expr &expr = stripped(value);
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expr)) {
-    const Expr &index = stripped(*element->getRHS());
-    std::string suffix = "value";
-    if (const auto *literal = dyn_cast<IntegerLiteral>(&index))
-      suffix = llvm::toString(literal->getValue(), 10, false);
-    else if (isa<DeclRefExpr>(index))
-      suffix = subjectOf(index);
-    return joined(subjectOf(expr), suffix);
+    std::string index = wordsForIndex(*element->getRHS());
+    return joined(subjectOf(expr), index.empty() ? "value" : index);
   }
   if (const auto *member = dyn_cast<MemberExpr>(&expr); member && !member->isImplicitAccess())
     return joined(subjectOf(*member->getBase()), identifierOf(member->getMemberDecl()));
@@ -113,7 +123,7 @@ std::string subjectOf(const Expr &value) {
   const NamedDecl *decl = namedBy(expr);
   StringRef name =
       isa_and_nonnull<VarDecl, FieldDecl, BindingDecl>(decl) ? identifierOf(decl).trim('_') : "";
-  // A lane's `x` says little without its vector's name.
+  // A component's `x` says little without its vector's name.
   if (name.size() > 1 || (!name.empty() && !isa<MemberExpr>(expr)))
     return name.str();
   for (const Stmt *child : expr.children())

@@ -59,11 +59,40 @@ std::vector<std::string> foldersAbove(StringRef path) {
   return folders;
 }
 
+std::string workTreeOf(StringRef path) {
+  for (const std::string &folder : foldersAbove(path))
+    if (fs::exists(joinPath(folder, ".git")))
+      return folder;
+  return "";
+}
+
+bool isSharedFolder(StringRef folder) {
+  return llvm::is_contained<StringRef>({"include", "includes", "inc", "common", "src", "utils"},
+                                       llvm::sys::path::filename(folder).lower());
+}
+
+bool isInProjectOf(StringRef source, StringRef header) {
+  std::string tree = workTreeOf(source);
+  if (tree != workTreeOf(header) || !tree.empty())
+    return tree == workTreeOf(header);
+  std::string relative = relativePath(header, llvm::sys::path::parent_path(source));
+  StringRef below = relative;
+  while (below.consume_front("../")) {
+  }
+  return below == relative || !below.contains('/') || isSharedFolder(below.split('/').first);
+}
+
 llvm::Error fileError(StringRef path, const llvm::Twine &cause) {
   return llvm::createStringError(displayPath(path) + ": " + cause);
 }
 
 llvm::Expected<std::string> readFile(StringRef path) {
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    return fileError(path, "not a regular file");
+  return readFileOrPipe(path);
+}
+
+llvm::Expected<std::string> readFileOrPipe(StringRef path) {
   auto buffer = llvm::MemoryBuffer::getFile(path, false, false, true);
   if (!buffer)
     return fileError(path, buffer.getError().message());

@@ -5,6 +5,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
 
 namespace clang::gputidy {
 
@@ -38,6 +39,23 @@ bool isDeviceCode(const FunctionDecl &function) {
   return outer && isDeviceCode(*outer);
 }
 
+bool isHostCode(const FunctionDecl &function) {
+  if (isDeviceCode(function))
+    return false;
+  // An unmarked lambda may be launched, unless it would take references along.
+  return isLambdaCallOperator(&function)
+             ? cast<CXXMethodDecl>(function).getParent()->getLambdaCaptureDefault() == LCD_ByRef &&
+                   enclosingFunction(function) && isHostCode(*enclosingFunction(function))
+             : !function.hasAttr<CUDADeviceAttr>();
+}
+
+bool isHostVariable(const Decl &decl) {
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  const FunctionDecl *owner =
+      variable && variable->hasLocalStorage() ? enclosingFunction(*variable) : nullptr;
+  return owner && isHostCode(*owner);
+}
+
 bool isFromSystem(const Decl &decl) {
   const Decl *written = &decl;
   if (const auto *function = dyn_cast<FunctionDecl>(&decl)) {
@@ -49,6 +67,58 @@ bool isFromSystem(const Decl &decl) {
   const SourceManager &sources = decl.getASTContext().getSourceManager();
   return written->getLocation().isInvalid() ||
          sources.isInSystemHeader(sources.getExpansionLoc(written->getLocation()));
+}
+
+bool isSdkHeader(StringRef path) {
+  constexpr StringRef Folders[] = {"/gpu-tidy-builtin/",
+                                   "/lib/clang/",
+                                   "/include/c++/",
+                                   "/crt/",
+                                   "/hip/amd_detail/",
+                                   "/hip/hcc_detail/",
+                                   "/hip/nvidia_detail/",
+                                   "/hip/hip_",
+                                   "/bits/",
+                                   "/cooperative_groups"};
+  constexpr StringRef Names[] = {"cuda_bf16.",
+                                 "cuda_fp16.",
+                                 "cuda_fp8.",
+                                 "cuda_runtime",
+                                 "cuda_device_runtime_api.",
+                                 "device_atomic_functions.",
+                                 "device_double_functions.",
+                                 "device_functions.",
+                                 "math_functions.",
+                                 "vector_functions.",
+                                 "vector_types.",
+                                 "sm_20_",
+                                 "sm_30_",
+                                 "sm_32_",
+                                 "sm_35_",
+                                 "sm_60_",
+                                 "sm_61_",
+                                 "assert.h",
+                                 "math.h",
+                                 "stdio.h",
+                                 "stdlib.h",
+                                 "string.h",
+                                 "time.h"};
+  StringRef name = llvm::sys::path::filename(path);
+  // The stand-in for PyTorch is read as the library itself would be.
+  if (path.contains("/gpu-tidy-builtin/pytorch/"))
+    return false;
+  return llvm::any_of(Folders, [&](StringRef it) { return path.contains(it); }) ||
+         llvm::any_of(Names, [&](StringRef it) { return name.starts_with(it); });
+}
+
+bool isFromSdk(const Decl &decl) {
+  if (!isFromSystem(decl))
+    return false;
+  const auto *function = dyn_cast<FunctionDecl>(&decl);
+  const Decl &written = function && function->getDefinition() ? *function->getDefinition() : decl;
+  const SourceManager &sources = decl.getASTContext().getSourceManager();
+  return (function && function->getBuiltinID() != 0) || written.getLocation().isInvalid() ||
+         isSdkHeader(sources.getFilename(sources.getExpansionLoc(written.getLocation())));
 }
 
 bool isSharedVariable(const VarDecl &variable) { return variable.hasAttr<CUDASharedAttr>(); }
@@ -63,6 +133,15 @@ bool isReadOnlyVariable(const VarDecl &variable) {
   if (record && record->hasDefinition() && record->hasMutableFields())
     return false;
   return variable.hasAttr<CUDAConstantAttr>() || variable.getType().isConstant(context);
+}
+
+void applyRestrictOption(const FunctionDecl &function) {
+  if (!isKernel(function) ||
+      !function.getASTContext().Idents.get("__GPU_TIDY_RESTRICT__").hasMacroDefinition())
+    return;
+  for (ParmVarDecl *parameter : function.parameters())
+    if (parameter->getType()->isPointerType())
+      parameter->setType(parameter->getType().withRestrict());
 }
 
 const FunctionDecl &outermostFunction(const FunctionDecl &function) {

@@ -14,14 +14,14 @@ struct Family {
 /// The first match counts. docs/targets.md names the sources.
 constexpr Family Families[] = {
     {"sm_", {Dialect::Cuda, 32, 32, 32, 48 << 10}},
-    {"gfx95", {Dialect::Hip, 64, 64, 128, 160 << 10}},
-    {"gfx94", {Dialect::Hip, 64, 32, 128, 64 << 10}},
-    {"gfx9-4", {Dialect::Hip, 64, 32, 128, 64 << 10}},
+    {"gfx95", {Dialect::Hip, 64, 64, 128, 160 << 10, 1, "01101001"}},
+    {"gfx94", {Dialect::Hip, 64, 32, 128, 64 << 10, 1, "01231032"}},
+    {"gfx9-4", {Dialect::Hip, 64, 32, 128, 64 << 10, 1, "01231032"}},
     {"gfx9", {Dialect::Hip, 64, 32, 64, 64 << 10}},
     {"gfx125", {Dialect::Hip, 32}},
-    {"gfx10", {Dialect::Hip, 32, 32, 128, 64 << 10}},
-    {"gfx11", {Dialect::Hip, 32, 32, 128, 64 << 10}},
-    {"gfx12", {Dialect::Hip, 32, 32, 128, 64 << 10}},
+    {"gfx10", {Dialect::Hip, 32, 32, 128, 64 << 10, 2}},
+    {"gfx11", {Dialect::Hip, 32, 32, 128, 64 << 10, 2, "01231032"}},
+    {"gfx12", {Dialect::Hip, 32, 32, 128, 64 << 10, 2}},
     {"gfx1", {Dialect::Hip, 32}},
     {"gfx", {Dialect::Hip, 64}},
 };
@@ -36,6 +36,13 @@ std::optional<Target> targetNamed(llvm::StringRef architecture) {
       if (processor.starts_with(family.prefix))
         return family.target;
   return std::nullopt;
+}
+
+Target resolveTarget(llvm::StringRef architecture, Dialect dialect, bool wantsWave64) {
+  Target target = targetNamed(architecture).value_or(*targetNamed(defaultArchitecture(dialect)));
+  if (wantsWave64 && target.vendor == Dialect::Hip)
+    target.waveSize = 64;
+  return target;
 }
 
 llvm::StringRef defaultArchitecture(Dialect dialect) {

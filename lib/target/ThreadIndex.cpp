@@ -39,10 +39,16 @@ std::optional<ThreadIndex> componentOf(const Expr &object, const NamedDecl *memb
   const Expr *base = object.IgnoreParenImpCasts();
   if (const auto *opaque = dyn_cast<OpaqueValueExpr>(base); opaque && opaque->getSourceExpr())
     base = opaque->getSourceExpr()->IgnoreParenImpCasts();
+  // A library may hand the variable on by reference.
+  if (StringRef type = identifierOf(base->getType()->getAsCXXRecordDecl());
+      (type.consume_front("__cuda_builtin_") || type.consume_front("__hip_builtin_")) &&
+      type.consume_back("_t") && isa<DeclRefExpr>(base))
+    return find(Variables, type, identifierOf(member));
   const auto *reference = dyn_cast<DeclRefExpr>(base);
   if (!reference || !reference->getDecl()->isDefinedOutsideFunctionOrMethod())
     return std::nullopt;
-  return find(Variables, identifierOf(reference->getDecl()), identifierOf(member));
+  auto index = find(Variables, identifierOf(reference->getDecl()), identifierOf(member));
+  return index && isFromSystem(*reference->getDecl()) ? index : std::nullopt;
 }
 
 std::optional<ThreadIndex> resultOf(const CallExpr &call) {

@@ -39,9 +39,9 @@ static StringRef sdkElementName(QualType element) {
   }
 }
 
-std::string sdkVectorName(QualType element, unsigned lanes) {
+std::string sdkVectorName(QualType element, unsigned components) {
   StringRef name = sdkElementName(element);
-  return name.empty() ? "" : name.str() + std::to_string(lanes);
+  return name.empty() ? "" : name.str() + std::to_string(components);
 }
 
 std::optional<VectorShape> vectorShapeOf(QualType type) {
@@ -62,10 +62,10 @@ std::optional<VectorShape> vectorShapeOf(QualType type) {
   if (!record->hasDefinition() || record->field_empty())
     return std::nullopt;
   QualType element = record->field_begin()->getType();
-  unsigned lanes = record->getNumFields();
-  if (name.empty() || name != sdkVectorName(element, lanes))
+  unsigned components = record->getNumFields();
+  if (name.empty() || name != sdkVectorName(element, components))
     return std::nullopt;
-  return VectorShape{VectorShape::Family::Cuda, element, lanes};
+  return VectorShape{VectorShape::Family::Cuda, element, components};
 }
 
 bool isSdkValueType(QualType type) {
@@ -73,26 +73,26 @@ bool isSdkValueType(QualType type) {
     return true;
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   StringRef name = identifierOf(record);
-  return (name.starts_with("__half") || name.contains("bfloat16")) && isFromSystem(*record);
+  return (name.starts_with("__half") || name.contains("bfloat16")) && isFromSdk(*record);
 }
 
 static QualType objectType(const Expr &base) {
   return base.getType()->isPointerType() ? base.getType()->getPointeeType() : base.getType();
 }
 
-const Expr *vectorOfLane(const Expr &lane) {
-  if (lane.isTypeDependent() || !lane.getType()->isArithmeticType())
+const Expr *vectorOfComponent(const Expr &component) {
+  if (component.isTypeDependent() || !component.getType()->isArithmeticType())
     return nullptr;
-  if (const auto *element = dyn_cast<ExtVectorElementExpr>(&lane))
+  if (const auto *element = dyn_cast<ExtVectorElementExpr>(&component))
     return element->getBase()->IgnoreParenImpCasts();
-  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&lane))
+  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&component))
     return subscript->getBase()->getType()->isVectorType()
                ? subscript->getBase()->IgnoreParenImpCasts()
                : nullptr;
-  const auto *member = dyn_cast<MemberExpr>(&lane);
+  const auto *member = dyn_cast<MemberExpr>(&component);
   if (!member)
     return nullptr;
-  // HIP keeps the lanes in an anonymous struct inside an anonymous union.
+  // HIP keeps the components in an anonymous struct inside an anonymous union.
   const Expr *base = member->getBase()->IgnoreParenImpCasts();
   while (isa<MemberExpr>(base) && identifierOf(cast<MemberExpr>(base)->getMemberDecl()).empty())
     base = cast<MemberExpr>(base)->getBase()->IgnoreParenImpCasts();

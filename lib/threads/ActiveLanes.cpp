@@ -1,14 +1,14 @@
-// The part of Wave that follows its lanes through the branches.
-#include "gpu-tidy/analysis/Conditions.h"
-#include "gpu-tidy/analysis/Constants.h"
-#include "gpu-tidy/analysis/Operation.h"
-#include "gpu-tidy/threads/Threads.h"
+// The part of SampleWave that follows its lanes through the branches.
+#include "gpu-tidy/analysis/syntax/Constants.h"
+#include "gpu-tidy/analysis/syntax/Operation.h"
+#include "gpu-tidy/analysis/values/Conditions.h"
+#include "gpu-tidy/threads/Waves.h"
 
 #include "clang/Analysis/Analyses/PostOrderCFGView.h"
 
 namespace clang::gputidy {
 
-LaneValues Wave::truthOf(const Expr &condition) {
+LaneValues SampleWave::truthOf(const Expr &condition) {
   if (auto binary = binaryOf(written(condition));
       binary && BinaryOperator::isLogicalOp(binary->opcode))
     return combine(truthOf(*binary->left), truthOf(*binary->right),
@@ -23,7 +23,7 @@ LaneValues Wave::truthOf(const Expr &condition) {
 }
 
 /// For a condition that all lanes see alike.
-std::optional<bool> Wave::fixedOutcomeOf(const Expr &condition) {
+std::optional<bool> SampleWave::fixedOutcomeOf(const Expr &condition) {
   if (auto constant = integerConstantOf(condition, facts.context))
     return constant->getBoolValue();
   auto test = facts.values.comparisonOf(condition);
@@ -37,7 +37,7 @@ std::optional<bool> Wave::fixedOutcomeOf(const Expr &condition) {
   return truth.isUniform() ? std::optional(truth[0] == 1) : std::nullopt;
 }
 
-LaneSet Wave::lanesInCase(const Expr &selector, const CFGBlock &target, LaneSet present) {
+LaneSet SampleWave::lanesInCase(const Expr &selector, const CFGBlock &target, LaneSet present) {
   const auto *label = dyn_cast_or_null<CaseStmt>(target.getLabel());
   LaneValues values = valuesOf(facts.values.valueOf(selector), selector);
   if (!label || label->caseStmtIsGNURange() || !values.isKnown() || values.isUniform())
@@ -49,20 +49,20 @@ LaneSet Wave::lanesInCase(const Expr &selector, const CFGBlock &target, LaneSet 
   return present;
 }
 
-LaneSet Wave::lanesGoing(const CFGBlock &from, const CFGBlock &to, bool isFirst,
-                         const LaneSet &present) {
+LaneSet SampleWave::lanesGoing(const CFGBlock &from, const CFGBlock &to, bool isFirst,
+                               const LaneSet &present) {
   if (const auto *choice = dyn_cast_or_null<SwitchStmt>(from.getTerminatorStmt()))
     return lanesInCase(*choice->getCond(), to, present);
   const Expr *condition = from.succ_size() == 2 ? from.getLastCondition() : nullptr;
   return condition ? lanesPassing(*condition, isFirst, present) : present;
 }
 
-LaneSet Wave::lanesPassing(const Expr &condition, bool outcome, LaneSet present) {
+LaneSet SampleWave::lanesPassing(const Expr &condition, bool outcome, LaneSet present) {
   // Most conditions are those of counted loops, which every lane enters.
   if (const Loop *loop = facts.loops.around(condition);
       loop && loop->condition == &condition && facts.tripsOf(*loop).exact.value_or(0) > 0)
     return present;
-  if (resolved(threads.variationsOf(facts).of(condition)).bits == 0)
+  if (resolved(uniformity().of(condition)).isUniform())
     return fixedOutcomeOf(condition) == !outcome ? LaneSet(lanes) : present;
   auto test = facts.values.comparisonOf(condition);
   if (!test)
@@ -84,10 +84,14 @@ LaneSet Wave::lanesPassing(const Expr &condition, bool outcome, LaneSet present)
       // Which lanes equal a run-time value is unknown, but they equal each other.
       passing[lane] = slack[lane] == slack[present.find_first()];
   }
-  return passing;
+  // What none passes at first, any may in a later iteration.
+  const Loop *loop = facts.loops.around(condition);
+  bool mayPassLater = passing.none() && loop && loop->condition != &condition &&
+                      facts.inductions.varies(wanted.slack, loop->outermost());
+  return mayPassLater ? present : passing;
 }
 
-void Wave::findLanes() {
+void SampleWave::findLanes() {
   const CFG &graph = facts.flow.graph();
   lanesOfBlock.assign(graph.getNumBlockIDs(), LaneSet(lanes));
   lanesOfBlock[graph.getEntry().getBlockID()] = lanesAtEntry();
@@ -108,9 +112,11 @@ void Wave::findLanes() {
   }
 }
 
-LaneSet Wave::lanesAtEntry() { return caller ? caller->lanesAt(*call.expr) : LaneSet(lanes, true); }
+LaneSet SampleWave::lanesAtEntry() {
+  return caller ? caller->lanesAt(*call.expr) : LaneSet(lanes, true);
+}
 
-LaneSet Wave::lanesAt(const Stmt &node) {
+LaneSet SampleWave::lanesAt(const Stmt &node) {
   if (lanesOfBlock.empty())
     findLanes();
   return lanesOfBlock[facts.flow.positionOf(node).block->getBlockID()];
@@ -127,7 +133,7 @@ static void keepWithin(Integer width, const LaneValues &values, LaneSet &present
       present.reset(lane);
 }
 
-LaneSet Wave::lanesTogetherAt(const Stmt &node) {
+LaneSet SampleWave::lanesTogetherAt(const Stmt &node) {
   const CFGBlock &block = *facts.flow.positionOf(node).block;
   auto [entry, isNew] = lanesTogether.try_emplace(&block);
   if (!isNew)
@@ -140,7 +146,7 @@ LaneSet Wave::lanesTogetherAt(const Stmt &node) {
   SmallVector<Polynomial> slacks;
   for (const Comparison &fact : known.facts())
     if (fact.kind == Comparison::Kind::NotNegative)
-      slacks.push_back(facts.symbols.unwrapWide(inFirstIteration(fact.slack, node)));
+      slacks.push_back(facts.symbols.unwrapWide(inFirstIteration(fact.slack, node)).asMeant());
   for (auto [index, lower] : llvm::enumerate(slacks))
     for (const Polynomial &upper : llvm::drop_begin(slacks, index + 1))
       if (auto width = (lower + upper).constant(); width && *width >= 0)

@@ -9,7 +9,7 @@ namespace {
 using Kind = Divergence::Kind;
 
 /// The nearest branches are the telling ones, and a limit keeps long functions linear.
-constexpr size_t MostBranches = 64;
+constexpr Limit Branches{64, "branches before a barrier"};
 
 /// The `if`, loop or `switch` that the condition belongs to, or else its statement.
 const Stmt &ownerOf(const Expr &condition, const SyntaxTree &tree) {
@@ -19,32 +19,31 @@ const Stmt &ownerOf(const Expr &condition, const SyntaxTree &tree) {
   return *owner;
 }
 
-/// The condition mentions the thread to no effect, as in `for (i = threadIdx.x; i < 1024; i +=
-/// 256)`.
-bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, Wave &block) {
-  // In a template that nothing instantiates, the arguments may well even out the counts.
-  if (const Loop *loop = facts.loops.around(condition);
-      loop && loop->condition == &condition && condition.isInstantiationDependent())
-    return true;
-  auto test = facts.values.comparisonOf(condition);
-  if (!test)
-    return false;
-  if (Interval range = facts.symbols.rangeOf(test->slack);
-      range.lowest > 0 || range.highest < 0 ||
-      (range.lowest == 0 && test->kind == Comparison::Kind::NotNegative))
-    return true;
-  // An argument of such a template may also be the block's size.
-  auto isPastTheBlock = [&](SymbolId id) {
-    const Symbol &symbol = facts.symbols[id];
-    return symbol.kind == Symbol::Kind::Stored ||
-           (symbol.kind == Symbol::Kind::Thread && symbol.index.kind == ThreadIndex::Kind::Block);
-  };
-  if (facts.symbols.mentionsTemplateParameter(test->slack) &&
-      !facts.symbols.mentions(test->slack, isPastTheBlock))
-    return true;
+bool isSettledByRanges(const Comparison &test, const Symbols &symbols) {
+  Interval range = symbols.rangeOf(test.slack);
+  return range.lowest > 0 || range.highest < 0 ||
+         (range.lowest == 0 && test.kind == Comparison::Kind::NotNegative);
+}
+
+bool mentions(ThreadIndex::Kind kind, const Polynomial &value, const Symbols &symbols) {
+  return symbols.mentions(value, [&](SymbolId id) {
+    return symbols[id].kind == Symbol::Kind::Thread && symbols[id].index.kind == kind;
+  });
+}
+
+/// In a template that nothing instantiates, an argument may be the block's size.
+bool mayBeAboutBlockSize(const Polynomial &slack, const Symbols &symbols) {
+  return symbols.mentionsTemplateParameter(slack) &&
+         !mentions(ThreadIndex::Kind::Block, slack, symbols) &&
+         !symbols.mentions(slack,
+                           [&](SymbolId id) { return symbols[id].kind == Symbol::Kind::Stored; });
+}
+
+bool isAlikeInEachIteration(const Expr &condition, const Comparison &test, FunctionFacts &facts,
+                            SampleWave &block) {
   // All that is not known of the test's slack, in any iteration, is a multiple of this.
   Integer unit = 0;
-  Polynomial slack = test->slack;
+  Polynomial slack = test.slack;
   for (const Loop *loop = facts.loops.around(condition); loop; loop = loop->parent) {
     LaneValues step = block.valuesOf(facts.inductions.strideOf(slack, *loop), condition);
     if (!step.isUniform())
@@ -57,18 +56,44 @@ bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, Wave &block) {
     return first.isKnown();
   unit = greatestCommonDivisor(unit, first[0].variablePart().commonDivisor());
   // A larger block than the assumed one may part the threads.
-  bool followsSize = facts.symbols.mentions(slack, [&](SymbolId id) {
-    return facts.symbols[id].kind == Symbol::Kind::Thread &&
-           facts.symbols[id].index.kind == ThreadIndex::Kind::BlockSize;
-  });
+  bool followsSize = mentions(ThreadIndex::Kind::BlockSize, slack, facts.symbols);
   if (unit == 0)
     return (followsSize || block.shape.source != BlockShape::Source::Assumed) &&
            block.truthOf(condition).isUniform();
   auto multipleBelow = [&](const Polynomial &it) { return it - modulo(it.constantTerm(), unit); };
-  return test->kind == Comparison::Kind::NotNegative &&
+  return test.kind == Comparison::Kind::NotNegative &&
          llvm::all_of(first.values, [&](const Polynomial &it) {
            return multipleBelow(it) == multipleBelow(first[0]);
          });
+}
+
+/// All threads of a block as launched start alike, and each counter moves alike.
+bool staysUniform(const Expr &condition, const Comparison &test, FunctionFacts &facts,
+                  SampleWave &block) {
+  if (block.shape.source != BlockShape::Source::Launch ||
+      !block.valuesOf(test.slack, condition).isUniform())
+    return false;
+  for (const Loop *loop = facts.loops.around(condition); loop; loop = loop->parent)
+    for (const Induction &it : facts.inductions.of(*loop))
+      if (facts.inductions.dependsOn(test.slack, it) &&
+          (!block.valuesOf(it.step, condition).isUniform() ||
+           !block.valuesOf(it.start, condition).isUniform()))
+        return false;
+  return true;
+}
+
+/// The condition mentions the thread to no effect, as in `for (i = threadIdx.x; i < 1024; i +=
+/// 256)`.
+bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, SampleWave &block) {
+  // In a template that nothing instantiates, the arguments may well even out the counts.
+  if (const Loop *loop = facts.loops.around(condition);
+      loop && loop->condition == &condition && condition.isInstantiationDependent())
+    return true;
+  auto test = facts.values.comparisonOf(condition);
+  return test && (isSettledByRanges(*test, facts.symbols) ||
+                  mayBeAboutBlockSize(test->slack, facts.symbols) ||
+                  isAlikeInEachIteration(condition, *test, facts, block) ||
+                  staysUniform(condition, *test, facts, block));
 }
 
 std::optional<Kind> kindOf(const Stmt &owner, const Stmt &node, const SyntaxTree &tree) {
@@ -83,38 +108,87 @@ std::optional<Kind> kindOf(const Stmt &owner, const Stmt &node, const SyntaxTree
              : std::nullopt;
 }
 
-std::optional<Divergence> divergenceIn(Wave &block, const Stmt &node, FunctionFacts &facts,
-                                       Variations &variations) {
+/// Nothing if one of them stands in a loop or under a further condition.
+std::optional<unsigned> barriersIn(const Stmt *arm, const SyntaxTree &tree, Threads &threads) {
+  unsigned count = 0;
+  for (const Stmt *node : arm ? tree.nodesIn(*arm) : ArrayRef<const Stmt *>()) {
+    if (!threads.barriers.mayWaitForBlock(*node))
+      continue;
+    const Stmt *statement = tree.statementOf(*node);
+    if (barrierScopeOf(*node) != BarrierScope::Block || !isa<Expr, AsmStmt>(statement) ||
+        (statement != arm && tree.parentOf(*statement) != arm))
+      return std::nullopt;
+    ++count;
+  }
+  return count;
+}
+
+bool hasMatchedArms(const Stmt &owner, const SyntaxTree &tree, SampleWave &block,
+                    Threads &threads) {
+  const auto *branch = dyn_cast<IfStmt>(&owner);
+  auto count = branch ? barriersIn(branch->getThen(), tree, threads) : std::nullopt;
+  if (!count || count != barriersIn(branch->getElse(), tree, threads))
+    return false;
+  LaneValues truth = block.truthOf(*branch->getCond());
+  return truth.isKnown() && llvm::all_of(llvm::seq(block.lanes), [&](unsigned lane) {
+           return truth[lane] == truth[lane - (lane % threads.target.waveSize)];
+         });
+}
+
+bool partsBlocks(const Expr &condition, FunctionFacts &facts) {
+  auto test = facts.values.comparisonOf(condition);
+  return test && mentions(ThreadIndex::Kind::Block, test->slack, facts.symbols) &&
+         !isSettledByRanges(*test, facts.symbols) &&
+         !mentions(ThreadIndex::Kind::GridSize, test->slack, facts.symbols);
+}
+
+std::optional<Divergence> divergenceIn(SampleWave &block, const Stmt &node, FunctionFacts &facts,
+                                       Threads &threads) {
+  Uniformity &uniformity = threads.uniformities.of(facts);
   const CFGBlock &place = *facts.flow.positionOf(node).block;
   std::optional<Divergence> gravest;
   llvm::SetVector<const CFGBlock *> branches(llvm::from_range, facts.flow.controllersOf(place));
-  for (size_t next = 0; next < std::min(branches.size(), MostBranches); ++next) {
+  for (size_t next = 0; next < branches.size() && !Branches.isPassedBy(next + 1); ++next) {
     const CFGBlock &branch = *branches[next];
     branches.insert_range(facts.flow.controllersOf(branch));
     const Expr *condition = branch.getLastCondition();
-    if (!condition || !block.resolved(variations.of(*condition)).has(Variation::Axes) ||
-        block.lanesAt(*condition).none())
+    if (!condition || (gravest && gravest->kind >= Kind::Jump) || block.lanesAt(*condition).none())
       continue;
     const Stmt &owner = ownerOf(*condition, facts.tree);
     auto kind = kindOf(owner, node, facts.tree);
-    if (kind && (!gravest || (gravest->kind == Kind::Return && *kind != Kind::Return)) &&
-        !isAlikeAfterAll(*condition, facts, block))
-      gravest = {*kind, condition};
+    if (!kind)
+      continue;
+    Divergence found{*kind, condition};
+    if (!block.resolved(uniformity.of(*condition)).has(Variation::Axes) ||
+        isAlikeAfterAll(*condition, facts, block)) {
+      if (barrierScopeOf(node) != BarrierScope::Grid || !partsBlocks(*condition, facts))
+        continue;
+      found.kind = Kind::Blocks;
+    } else if (*kind == Kind::Branch && hasMatchedArms(owner, facts.tree, block, threads)) {
+      found.kind = Kind::MatchedArms;
+    } else if (*kind == Kind::Return) {
+      found.slot = unwrittenSlotOf(*condition, node, facts, block);
+      found.kind = found.slot ? Kind::ReturnBeforeWrite : Kind::Return;
+    }
+    if (!gravest || found.kind > gravest->kind)
+      gravest = found;
   }
   return gravest;
 }
 
 } // namespace
 
-std::optional<Divergence> divergenceAt(const CallExpr &call, FunctionFacts &facts,
+std::optional<Divergence> divergenceAt(const Stmt &barrier, FunctionFacts &facts,
                                        Threads &threads) {
-  if (!threads.mayWaitForBlock(call))
+  if (!threads.barriers.mayWaitForBlock(barrier))
     return std::nullopt;
-  Variations &variations = threads.variationsOf(facts);
-  if (variations.ofReaching(*facts.flow.positionOf(call).block).has(~Variation::Unclear))
-    for (const auto &block : threads.wavesIn(facts, Threads::Extent::WholeBlock))
-      if (auto found = divergenceIn(*block, call, facts, variations);
-          found && threads.waitsForBlock(call, *block))
+  if (barrierScopeOf(barrier) == BarrierScope::Grid ||
+      threads.uniformities.of(facts)
+          .ofReaching(*facts.flow.positionOf(barrier).block)
+          .isDivergent())
+    for (const auto &block : threads.waves.in(facts, Waves::Extent::WholeBlock))
+      if (auto found = divergenceIn(*block, barrier, facts, threads);
+          found && threads.barriers.waitsForBlock(barrier, *block))
         return found;
   return std::nullopt;
 }

@@ -1,6 +1,6 @@
 // Runs the checks as clang-tidy checks, for the plug-in and for clangd.
+#include "gpu-tidy/findings/Merge.h"
 #include "gpu-tidy/lint/Linter.h"
-#include "gpu-tidy/lint/Merge.h"
 #include "gpu-tidy/options/ConfigSource.h"
 #include "gpu-tidy/support/Files.h"
 #include "gpu-tidy/tidy/Host.h"
@@ -48,7 +48,8 @@ public:
                             context.getLangOpts().HIP ? Dialect::Hip : Dialect::Cuda, roots});
 
     Merged merged = merge(llvm::to_vector(llvm::make_pointer_range(std::as_const(unit.functions))));
-    addSkipped(merged, *config);
+    withholdAwkwardFixes(merged.reports);
+    addUnseen(merged, host().isEditor() ? ArrayRef(unit.gaps) : ArrayRef<Gap>(), *config);
     llvm::erase_if(merged.reports, [&](const Report &it) {
       return it.severity < config->minSeverity || config->isExcluded(it.place.file) ||
              (host().isEditor() && it.place.file != file);
@@ -56,7 +57,7 @@ public:
     host().willShow(file, merged.reports);
     std::vector<const Report *> fixable = fixesToHandOut(merged.reports, true);
     for (const Report &report : merged.reports)
-      show(report, report.fix && (host().isEditor() ? report.fixFile == file
+      show(report, report.fix && (host().isEditor() ? report.fixFile == file && report.fix->isUtf8()
                                                     : llvm::is_contained(fixable, &report)));
   }
 
@@ -78,15 +79,18 @@ private:
   }
 
   /// An error inside the function is in plain sight. One in something that it uses is not.
-  static void addSkipped(Merged &merged, const Config &config) {
+  static void addUnseen(Merged &merged, ArrayRef<Gap> gaps, const Config &config) {
     std::vector<const CheckInfo *> enabled = config.enabledChecks();
-    for (const FunctionReport &function : merged.functions)
-      if (!function.whySkipped.empty() && !enabled.empty() &&
-          StringRef(function.whySkipped).starts_with("it"))
+    auto add = [&](const Place &place, const std::string &message) {
+      if (!enabled.empty())
         merged.reports.push_back(
-            {.check = enabled.front()->name.str(),
-             .place = function.place,
-             .message = "gpu-tidy skipped '" + function.name + "': " + function.whySkipped});
+            {.check = enabled.front()->name.str(), .place = place, .message = message});
+    };
+    for (const FunctionReport &function : merged.functions)
+      if (function.whySkipped.starts_with("it"))
+        add(function.place, "gpu-tidy skipped '" + function.name + "': " + function.whySkipped);
+    for (const Gap &gap : gaps)
+      add(gap.place, "gpu-tidy: " + gap.reason);
   }
 
   SourceLocation locationOf(const std::string &path, unsigned offset) {

@@ -19,6 +19,19 @@ TEST_CASE("a baseline hides old findings wherever they move, and shows new ones"
   CHECK(linted.findings.size() == 1);
 }
 
+TEST_CASE("a baseline that .gpu-tidy names survives reformatting, and no edit") {
+  Sandbox box;
+  box.write("src/a.hip", AssumedFinding);
+  box.write(".gpu-tidy", "Baseline: ci/old.json\nChecks: -gpu-missing-restrict");
+  box.shell("mkdir ci");
+  CHECK(box.tidy({"--write-baseline=ci/old.json", "src"}).status == 0);
+  box.shell("clang-format-22 -i --style='{ColumnLimit: 12, InsertBraces: true}' src/a.hip");
+  CHECK_THAT(box.read("src/a.hip"), !Contains("out[i] *= in[0]"));
+  CHECK(box.shell("cd src; " + Tool + " --warnings-as-errors='*' .").status == 0);
+  box.shell("sed -i 's/[*]=/+=/' src/a.hip");
+  CHECK(box.lint({"src"}).findings.size() == 1);
+}
+
 TEST_CASE("findings in the baseline are not fixed") {
   Sandbox box;
   box.write("a.hip", SafeFinding);
@@ -42,7 +55,7 @@ TEST_CASE("a bad baseline stops the run before anything is fixed") {
   auto [text, cause] = GENERATE(
       table<std::string, std::string>({{"<<<<<<< HEAD", "not a baseline"},
                                        {"[]", "needs 'version'"},
-                                       {R"({"version": 2})", "needs a newer gpu-tidy"},
+                                       {R"({"version": 3})", "needs a newer gpu-tidy"},
                                        {R"({"version": 1, "findings": [3]})", "finding 1 needs"}}));
   Sandbox box;
   box.write("a.hip", SafeFinding);

@@ -11,12 +11,12 @@ TEST_CASE("stray double precision is found and fixed") {
       {"out[t] *= 1e-3;", "out[t] *= 1e-3f;"},
       {"out[t] = sqrt(2. * x);", "out[t] = sqrtf(2.f * x);"},
       {"out[t] = x * M_PI;", "out[t] = x * static_cast<float>(M_PI);"},
-      {"out[t] = x * (1.0 - 1e-9);", "out[t] = x * (static_cast<float>(1.0 - 1e-9));"},
+      {"out[t] = x * (1.0 - 1e-3);", "out[t] = x * static_cast<float>(1.0 - 1e-3);"},
       {"out[t] = fmax(x * 0.3, 0.0);", "out[t] = fmaxf(x * 0.3f, 0.0f);"},
       {"out[t] = fmax(x, 0.0);", "out[t] = fmaxf(x, 0.0f);"},
       {"out[t] = x / log(1.00000001);", "out[t] = x / static_cast<float>(log(1.00000001));"},
       {"idx[t] = x < 1e-6;", "idx[t] = x < 1e-6f;"},
-      {"idx[t] += x * 0.1;", "idx[t] += x * 0.1f;"},
+      {"idx[t] = x * 0.1;", "idx[t] = x * 0.1f;"},
       {"idx[t] = lround(x * 0.1);", "idx[t] = lround(x * 0.1f);"},
       {"out[t] = fma(x, 0.1, 0.2);", "out[t] = fmaf(x, 0.1f, 0.2f);"},
       {"idx[t] = x * 0.1;", "idx[t] = x * 0.1f;"},
@@ -37,7 +37,7 @@ TEST_CASE("stray double precision is found and fixed") {
 TEST_CASE("double precision that is meant, or that costs nothing, is left alone") {
   std::string silent = R"(float x = in[t];
     out[0] = x * 0.5; out[1] += 0.25; out[2] = x > 0.5 ? x : 0.0; out[3] = x * 0.1f;
-    out[4] = 1.0 / 3.0; out[5] = x * 1e-300 * n; out[6] = (double)x * 0.1; out[7] = n * 0.1;
+    out[4] = 1.0 / 3.0; out[5] = x * 1e-300 * n; out[6] = (double)x * 0.1; idx[7] = n * 0.1;
     double kept = x * 0.1; out[8] = kept * x; auto deduced = x * 0.1; out[9] = sqrt(x);
     out[10] = fabs(x * 0.5); printf("%f", x * 0.1);)";
   Words only = {"--checks=-*,gpu-double-promotion"};

@@ -1,4 +1,4 @@
-#include "support/Sandbox.h"
+#include "support/Cpu.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -72,9 +72,9 @@ TEST_CASE("a shared header is fixed once, and only if the fix suits every includ
 TEST_CASE("a fix that would not compile is left out, and the others stay") {
   Sandbox box;
   std::string fragile = "__global__ void k(float *out, float x, int n) {\n"
-                        "  constexpr int first = __LINE__;\n"
+                        "  enum { First = __LINE__ };\n"
                         "  for (int i = 0; i < n; ++i) out[i] = expf(x);\n"
-                        "  static_assert(__LINE__ == first + 2);\n}\n";
+                        "  static_assert(__LINE__ == First + 2);\n}\n";
   box.write("a.hip", SafeFinding + fragile);
   CHECK_THAT(box.tidy({"--fix", "a.hip"}).err,
              Contains("a.hip:8: the fix of gpu-loop-invariant was left out"));
@@ -143,10 +143,89 @@ TEST_CASE("a file that nvcc may compile gets no fix that only HIP accepts") {
        false},
       {"#include <hip/hip_runtime.h>\n", true},
   }));
-  std::string output =
-      outputFor(includes + "__global__ void k(float4 p, float *o) {\n"
-                           "o[0] = p.x * 3; o[64] = p.y * 3; o[128] = p.z * 3; o[192] = p.w * 3; }",
-                {"--offload-arch=gfx90a"}, "a.cu");
+  std::string output = outputFor(
+      includes + "__global__ void k(float4 p, float *o) {\n"
+                 "o[0] = p.x * 3; o[64] = p.y * 3;\no[128] = p.z * 3; o[192] = p.w * 3; }",
+      {"--offload-arch=gfx90a"}, "a.cu");
   CHECK_THAT(output, Contains("gpu-strided-extract"));
   CHECK((output.find("fuses with later additions") != std::string::npos) == isFixed);
+}
+
+TEST_CASE("an unsigned step is taken for a signed one only where that is needed, and stated") {
+  auto outputOf = [](const std::string &loop) {
+    return outputFor("__global__ void k(char *c, unsigned rows, unsigned w, unsigned h) {\n  " +
+                         loop + "\n}\n",
+                     {"--checks=-*,gpu-loop-address", "--fix-notes", "--diff"});
+  };
+  CHECK_THAT(outputOf("for (unsigned i = 0; i < rows; i += 2)\n    c[size_t(i) * (w - h)] = 1;"),
+             Contains("c_at += ") && !Contains("static_cast<int>"));
+  std::string loop =
+      GENERATE("for (unsigned i = 0; i < rows; ++i)\n    c[i * (w - h)] = 1;",
+               "for (unsigned i = 0; i < rows; i += w - h)\n    c[size_t(i) * 2 + w] = 1;");
+  CHECK_THAT(outputOf(loop),
+             Contains("static_cast<int>(w - h)") && Contains("each step of the index fits an int"));
+}
+
+TEST_CASE("unrolling puts no literal where it would fold a fused product") {
+  std::string factor = GENERATE("(i + 7)", "(m = i + 7)", "(m++, i + 7)");
+  CHECK_THAT(fixed(kernel("k", "#pragma unroll\nfor (int i = 0; i < 2; ++i)\n  out[i] = " + factor +
+                                   " * 0.1f + in[0];"),
+                   {"--fix", "--checks=-*,gpu-expand-loop-pragma"}),
+             Contains("out[i]") && !Contains("#pragma"));
+}
+
+TEST_CASE("a guarded half and a qualified name after a colon still compile") {
+  CHECK_THAT(outputFor(R"(#include <hip/hip_fp16.h>
+__global__ void scale(float *__restrict__ out, const __half *__restrict__ by, int n) {
+  for (int i = 0; i < n; ++i) {
+    float factor = by[0];
+    out[i] *= factor;
+  }
+}
+namespace own {
+__device__ int sqrtf;
+__global__ void root(float *out, float x, int c) { float y = c ? 1.0:sqrt(x * 2.1); *out = y; }
+})",
+                       {"--fix-notes", "--diff"}),
+             !Contains("left out") && Contains("if (n > 0) {") && Contains(": ::sqrtf("));
+}
+
+TEST_CASE("no fix is offered that would dangle, fuse, overflow shared memory or misread a name") {
+  auto [check, declarations, body] = GENERATE(table<std::string, std::string, std::string>({
+      {"gpu-loop-invariant",
+       "struct W { float v[4]; __device__ const float *data() const { return v; } };\n"
+       "__device__ inline W weights(float x) { return {{x / 3, x / 5, x / 7, x / 9}}; }",
+       "for (int i = 0; i < n; ++i) s += weights(m).data()[i & 3] * in[i];"},
+      {"gpu-loop-accumulator", "",
+       "float dx = *in; for (float x = m * dx; x + dx < n; x += dx) out[1] += x;"},
+      {"gpu-loop-invariant", "#define CAT(a, b) a##b\ntypedef float real;",
+       "for (int i = 0; i < n; ++i) { typedef int real; s += (CAT(re, al))(in[0] / m) / in[i]; }"},
+      {"gpu-adjacent-access", "#define w 640",
+       "s = (in[4 * t] + in[4 * t + 1] + in[4 * t + 2] + in[4 * t + 3]) / w;"},
+      {"gpu-loop-invariant",
+       "struct V { float v; };\nnamespace ops { __device__ inline float operator*(V a, V b) { "
+       "return a.v / b.v; } }",
+       "V a{in[0]}, b{in[1]}; for (int i = 0; i < n; ++i) { using ops::operator*; s += (a * b) / "
+       "in[i]; }"},
+      {"gpu-loop-invariant", "struct B { float v; }; struct D : B {};",
+       "D d{{*in}}; for (int i = 0; i < n; ++i) { using Base = B; s += (d.Base::v / m) / in[i]; }"},
+      {"gpu-bank-conflict", "",
+       "alignas(1024) __shared__ float a[32][32], b[32][32], c[14272];\n"
+       "a[t & 31][0] = b[t & 31][0] = c[t] = n; s = a[t & 31][1] + b[t & 31][1] + c[m];"},
+  }));
+  INFO(body);
+  Sandbox box;
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n" + declarations + "\n" +
+                         kernel("k", "float s = 0;\n" + body + "\nout[0] = s;"));
+  Linted linted = box.lint({"--checks=-*," + check, "a.hip"});
+  CHECK(linted.skipped.empty());
+  for (const Found &found : linted.findings)
+    CHECK(found.fix == "none");
+}
+
+TEST_CASE("a local that a case label declares stays for its later uses") {
+  CHECK_THAT(outputFor(kernel("k", "for (int i = 0; i < n; ++i) switch (idx[i] & 1) {\n"
+                                   "case 0: int j = i * m + t; out[0] += in[j]; out[1] += j; }"),
+                       {"--checks=-*,gpu-loop-address", "--fix-notes", "--diff"}),
+             !Contains("left out") && Contains("1 kernel analysed"));
 }

@@ -67,6 +67,45 @@ TEST_CASE("a project's shared include folder is found") {
   CHECK(box.lint({"apps/one/a.hip"}).findings.size() == 1);
 }
 
+TEST_CASE("a project's header is found though its name starts like an SDK's") {
+  Sandbox box;
+  box.write("src/cudamatrix/types.h", "typedef float real;");
+  box.write("src/hip_utils.h", "#define ONE 1");
+  box.write("src/cudamatrix/a.cu", "#include \"cudamatrix/types.h\"\n#include <hip_utils.h>\n"
+                                   "__global__ void k(real *p) { *p = ONE; }");
+  CHECK(box.tidy({"--sdk=none", "--strict", "src/cudamatrix/a.cu"}).status == 0);
+}
+
+TEST_CASE("a file is read again with what its SDK or a missing header may have withheld") {
+  Sandbox box;
+  box.write("a.hip", R"(#include <generated.h>
+template <int N> __global__ void k(float *p) { p[threadIdx.x * N] = 0; }
+void run(std::vector<float *> all) { k<64><<<1, 64>>>(all[0]); })");
+  CHECK(box.lint({"--sdk=none", "a.hip"}).warnings() == Words{"2 gpu-uncoalesced-access"});
+
+  box.write("c.cu",
+            "#if HAVE_CUDA == 1\ntypedef float real;\n#endif\n__global__ void k(real *) {}");
+  CHECK_THAT(box.tidy({"--sdk=none", "c.cu"}).err,
+             Contains("read with -DHAVE_CUDA=1") && Contains("1 kernel analysed"));
+  CHECK(box.tidy({"--sdk=none", "c.cu", "--", "-DHAVE_CUDA=0"}).status == 2);
+
+  box.write("sdk/include/hip/hip_runtime.h", "#define __global__ __attribute__((global))");
+  box.write("b.hip", "__global__ void k(float *p) { p[threadIdx.x * 64] = 0; }");
+  Linted linted = box.lint({"b.hip", "--", "--rocm-path=sdk"});
+  CHECK(linted.warnings() == Words{"1 gpu-uncoalesced-access"});
+  CHECK_THAT(linted.err, Contains("b.hip: read with the built-in headers"));
+}
+
+TEST_CASE("an include in quotes is found anywhere in the work tree, if it is the only one") {
+  Sandbox box;
+  box.shell("git init -q .");
+  box.write("ops/shared/gpu/types.h", "typedef float real;");
+  box.write("ops/torch/a.cu", "#include \"types.h\"\n__global__ void k(real *p) {}");
+  CHECK(box.tidy({"--sdk=none", "ops/torch/a.cu"}).status == 0);
+  box.write("ops/shared/cpu/types.h", "typedef double real;");
+  CHECK(box.tidy({"--sdk=none", "ops/torch/a.cu"}).status == 2);
+}
+
 TEST_CASE("no guess hides a header on the system search path") {
   Sandbox box;
   box.write("src/a.hip",

@@ -1,8 +1,7 @@
 // Verdicts and figures of --measure.
-#include "support/Sandbox.h"
+#include "support/Spills.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
@@ -89,8 +88,11 @@ TEST_CASE("measuring gives small kernels their known verdicts") {
        "for (unsigned i = 0; i < n; ++i) s += in[i * pitch + t];\nout[t] = s;",
        false, "improves"},
       {"gpu-loop-address",
-       "float s = 0;\nfor (int i = 0; i < n; ++i) s += in[t * m + i];\nout[t] = s;", false,
+       "float s = 0;\nfor (int i = 0; i < n; ++i) s += in[t * m + 2 * i];\nout[t] = s;", false,
        "no-change"},
+      {"gpu-missing-restrict",
+       "for (int i = 0; i < n; ++i) out[t] += in[i] * in[t];\nout[t] = powf(out[t], m);", false,
+       "improves"},
       {"gpu-constant-trip-count",
        "float s = 0;\nfor (int i = 0; i < 8; ++i) s += in[t + i * m];\nout[t] = s;", false,
        "no-change"},
@@ -178,8 +180,7 @@ void host(int *a, int *b, double *c, double *d) {
 
 TEST_CASE("what cannot be measured says why and keeps its severity") {
   auto [source, option, cause] = GENERATE(table<std::string, std::string, std::string>({
-      {kernel("k", PinnedLoad), "--sdk=none", "libamdhip64-dev"},
-      {kernel("k", PinnedLoad), "--offload-arch=gfx1250", "newer rocm-device-libs"},
+      {kernel("k", "out[0] = __float2int_rn(*in);" + PinnedLoad), "--sdk=none", "a current SDK"},
       {"__device__ void other();\n" + kernel("k", "other();" + PinnedLoad), "-j1", "'other()'"},
       {"__device__ void f(float *out, float *in, int n, int m, int t) {" + PinnedLoad + "}", "-j1",
        "no kernel"},
@@ -197,21 +198,38 @@ TEST_CASE("a missing device library is named") {
   CHECK_THAT(result.out, Contains("not-measured") && Contains("install rocm-device-libs"));
 }
 
-TEST_CASE("CUDA is measured with the NVPTX back end where there is a toolkit") {
+TEST_CASE("CUDA is measured by the compiler that builds it") {
   Sandbox box;
   box.write("a.cu", "#include <cuda_runtime.h>\n" + kernel("k", PinnedLoad));
   CHECK_THAT(measured(box, "a.cu", "gpu-loop-invariant", {"--sdk=none"}).text("measurement.reason"),
              Contains("install the CUDA toolkit"));
-  if (!llvm::sys::fs::exists("/usr/local/cuda/bin/ptxas")) {
-    WARN("no CUDA toolkit, so only its absence was tested");
+  if (!hasProgram("nvcc"))
     return;
-  }
-  Found found = measured(box, "a.cu", "gpu-loop-invariant");
+  auto [language, compiler] = GENERATE(
+      table<std::string, std::string>({{"-xcu", "nvcc "}, {"-xcuda", "LLVM 22 and ptxas "}}));
+  Found found = measured(box, "a.cu", "gpu-loop-invariant", {"--", language});
+  CHECK_THAT(found.text(First + "compiler"), Catch::StartsWith(compiler));
   CHECK(found.text("verdict") == "improves");
   CHECK(found.number(First + "before.memory_operations") == 3);
   CHECK(found.number(First + "after.memory_operations") == 2);
   CHECK(found.number(First + "after.vector_registers") > 0);
   CHECK(found.number(First + "after.occupancy") == 64);
+}
+
+TEST_CASE("nvcc measures a fix in a header, in each iteration of a loop that it unrolls") {
+  if (!hasProgram("nvcc"))
+    return;
+  Sandbox box;
+  box.write("include/sum.cuh",
+            R"(__device__ inline void sum(float *out, const float *in, int n, int m) {
+  for (int j = 0; j < m; ++j) for (int i = 0; i < n; ++i) out[j] += in[i];
+})");
+  box.write("src/a.cu", "#include <sum.cuh>\n" + kernel("k", "sum(out + t, in, n, m);"));
+  Found found = measured(box, "src/a.cu", "gpu-loop-accumulator", {"--", "-Iinclude"});
+  CHECK(found.text(First + "per") == "iteration");
+  CHECK(found.text(First + "counted_in") == (hasProgram("nvdisasm") ? "machine code" : "PTX"));
+  CHECK(found.number(First + "before.memory_operations") == 2);
+  CHECK(found.number(First + "after.memory_operations") == 1);
 }
 
 TEST_CASE("measuring with fixing applies only what improves") {
@@ -263,6 +281,7 @@ TEST_CASE("verdicts set severities and rank the gains in every format") {
 }
 
 TEST_CASE("a patch that lacks a fix for want of a measurement says so") {
-  CHECK_THAT(outputFor(AssumedFinding, {"--sdk=none", "--measure", "--diff", "--fix-notes"}),
+  CHECK_THAT(outputFor("__device__ void other();\n" + kernel("k", "other();" + PinnedLoad),
+                       {"--checks=-*,gpu-loop-invariant", "--measure", "--diff", "--fix-notes"}),
              Contains("left out as not-measured: ") && Contains("holds 0 fixes"));
 }

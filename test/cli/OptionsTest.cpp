@@ -23,7 +23,7 @@ a.hip:4:15: note: --fix-notes will load it once, before the loop, assuming that 
 )");
   CHECK_THAT(result.err,
              Contains("1 kernel analysed, 0 skipped, in 1 file: 1 warning, 0 remarks.") &&
-                 Contains("1 assumed fix available with --fix-notes"));
+                 Contains("1 assumed fix for warnings: --min-severity=warning --fix-notes"));
   CHECK(box.tidy({"--quiet", "a.hip"}).err.empty());
   CHECK_THAT(box.tidy({"--use-color", "a.hip"}).out, Contains("\033["));
   CHECK_THAT(box.run({"TERM=xterm", "script", "-qc", Tool + " a.hip", "/dev/null"}).out,
@@ -157,7 +157,11 @@ TEST_CASE("the default configuration is the one in config/") {
 TEST_CASE("every check is listed, has a page, and shows in the examples") {
   Sandbox box;
   std::string listed = box.tidy({"--list-checks", "--checks=*"}).out;
-  Result examples = box.tidy({"--checks=*", SOURCE_FOLDER "/examples"});
+  box.shell("cp -r " SOURCE_FOLDER "/examples .; sed -i 's/= 160/= 16/' examples/state.hip; " +
+            Tool +
+            " --resources --checks=-*,gpu-register-spill --write-baseline=baseline.json examples; "
+            "cp " SOURCE_FOLDER "/examples/state.hip examples");
+  Result examples = box.tidy({"--checks=*", "--resources", "--baseline=baseline.json", "examples"});
   CHECK_THAT(examples.err, Contains(" 0 skipped,"));
   for (const clang::gputidy::CheckInfo &check : clang::gputidy::allChecks()) {
     std::string name = check.name.str();

@@ -5,10 +5,11 @@ using namespace testing;
 
 namespace {
 
-/// Clang waits for ever to read this include.
 void addHangingFile(const Sandbox &box, const std::string &name) {
-  box.write(name, "#include \"pipe\"\n" + SafeFinding);
-  box.shell("mkfifo pipe");
+  box.write("compile_flags.txt", "-fconstexpr-steps=2000000000\n");
+  box.write(name, "constexpr long count() { long i = 0; while (i < 1000000000) ++i; return i; }\n"
+                  "constexpr long slow = count();\n" +
+                      SafeFinding);
 }
 
 std::string repeated(const std::string &text, int count) {
@@ -53,17 +54,15 @@ TEST_CASE("an interrupt leaves no process and no changed file") {
   Sandbox box;
   box.write("a.hip", SafeFinding);
   addHangingFile(box, "hang.hip");
-  // Opening the pipe returns once the worker has it open too. Only the parent gets the signal.
+  // Only the parent gets the signal.
   Result result = box.shell("set -m; " + Tool + R"sh( --fix . & parent=$!
-    exec 3>pipe
-    workers=$(cat /proc/$parent/task/*/children)
-    test -n "$workers"
+    until workers=$(cat /proc/$parent/task/*/children); test -n "$workers"; do sleep 0.05; done
     kill -INT $parent; wait $parent || echo "status $?"
     for worker in $workers; do
       timeout 20 sh -c "while grep -qs 'State:.[RSD]' /proc/$worker/status; do sleep 0.05; done"
     done
     ls -A)sh");
-  CHECK(result.out == "status 130\na.hip\nhang.hip\npipe\n");
+  CHECK(result.out == "status 130\na.hip\ncompile_flags.txt\nhang.hip\n");
   CHECK(box.read("a.hip") == SafeFinding);
 }
 
@@ -113,4 +112,14 @@ TEST_CASE("a helper's finding does not depend on how much code lies before its c
   source += kernel("last", "out[t] = at(in, t * 32);");
   CHECK_THAT(outputFor(source, {"--checks=-*,gpu-uncoalesced-access"}),
              Contains("a.hip:1:53: warning") && Contains("4 kernels analysed"));
+}
+
+TEST_CASE("an include in a block comment does not make a file one with kernels") {
+  Sandbox box;
+  box.write("kernels.h", SafeFinding);
+  box.write("src/a.hip", "");
+  box.write("src/host.cpp", "/*\n#include \"../kernels.h\"\n*/\nint main() {}\n");
+  CHECK(box.lint({"src"}).kernels == 0);
+  box.write("src/host.cpp", "/* Kernels. */ #include \"../kernels.h\"\nint main() {}\n");
+  CHECK(box.lint({"src"}).kernels == 1);
 }

@@ -1,146 +1,87 @@
 // Runs two versions of a kernel on the same inputs, and compares every bit that they leave.
 #pragma once
 
+#include <Launch.h>
 #include <hip/hip_runtime.h>
-
-#include <csetjmp>
-#include <csignal>
-#include <cstdio>
-#include <cstring>
-#include <initializer_list>
-#include <sys/mman.h>
-#include <sys/time.h>
-#include <ucontext.h>
 
 namespace cpu {
 
-using Kernel = void (*)(float *, const float *, int *, int, int);
-
-constexpr unsigned Elements = 4096;
-constexpr size_t Bytes = Elements * sizeof(float);
-constexpr unsigned Threads = 4;
-
-/// With a megabyte of forbidden memory on either side.
-template <class T> T *guardedBuffer() {
-  constexpr size_t Guard = 1 << 20;
-  auto *start = static_cast<char *>(
-      mmap(nullptr, Bytes + (2 * Guard), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  mprotect(start + Guard, Bytes, PROT_READ | PROT_WRITE);
-  return reinterpret_cast<T *>(start + Guard);
-}
-
-inline float *const First = guardedBuffer<float>();
-inline float *const Second = guardedBuffer<float>();
-inline int *const Indices = guardedBuffer<int>();
-
-struct Launch {
-  Kernel kernel;
+struct Layout {
+  const char *name;
   float *out;
   const float *in;
+  bool overlaps = false;
+  bool isUnaligned = false;
+};
+
+struct Sizes {
   int n;
   int m;
 };
 
-/// The threads of a block are coroutines that take turns from barrier to barrier.
-struct Block {
-  static inline Launch launch;
-  static inline ucontext_t scheduler, threads[Threads];
-  static inline bool isDone[Threads];
-  static inline char stacks[Threads][1 << 17];
+class Comparison {
+public:
+  Comparison(const char *name, Kernel before, Kernel after, bool mayOverlap, bool mayBeUnaligned)
+      : name(name), before(before), after(after), mayOverlap(mayOverlap),
+        mayBeUnaligned(mayBeUnaligned) {}
 
-  static void runThread() {
-    launch.kernel(launch.out, launch.in, Indices, launch.n, launch.m);
-    isDone[threadIdx.x] = true;
+  /// Prints the first scenario that the original survives and in which the rewrite differs.
+  void run() {
+    const Layout apart{"apart", First, Second};
+    const Layout same{"same", First, First, true};
+    // A tiny block is cheap, so it gets the breadth.
+    const Coordinates tiny{4, 1, 1};
+    const std::initializer_list<Sizes> many = {{7, 2}, {16, 5}, {4, 0},  {1, 5},  {0, 2},
+                                               {0, 0}, {-3, 2}, {7, -1}, {-3, -4}};
+    bool agrees = agree(tiny,
+                        {apart,
+                         {"null in", First, nullptr},
+                         {"null out", nullptr, Second},
+                         {"unaligned", First + 1, Second + 3, false, true},
+                         same,
+                         {"out ahead", First + 1, First, true},
+                         {"in ahead", First, First + 2, true}},
+                        many) &&
+                  agree(tiny, {apart},
+                        {{4, 4}, {1, 1}, {0, -1}, {2, 3}, {16, 0}, {5, -4}, {-3, 5}, {7, 5}}) &&
+                  agree({128, 1, 1}, {apart}, {{7, 2}, {4, 5}, {1, -1}}) &&
+                  agree({16, 4, 1}, {apart, same}, {{5, 3}});
+    if (agrees && !hasSurvived)
+      printf("%s never survives\n", name);
   }
 
-  static void run() {
-    waitAtBarrier = [] { swapcontext(&threads[threadIdx.x], &scheduler); };
-    for (unsigned thread = 0; thread < Threads; ++thread) {
-      getcontext(&threads[thread]);
-      threads[thread].uc_stack = {stacks[thread], 0, sizeof stacks[thread]};
-      threads[thread].uc_link = &scheduler;
-      makecontext(&threads[thread], runThread, 0);
-      isDone[thread] = false;
-    }
-    while (memchr(isDone, 0, Threads))
-      for (threadIdx.x = 0; threadIdx.x < Threads; ++threadIdx.x)
-        if (!isDone[threadIdx.x])
-          swapcontext(&scheduler, &threads[threadIdx.x]);
+private:
+  bool agree(Coordinates block, std::initializer_list<Layout> layouts,
+             std::initializer_list<Sizes> sizes) {
+    for (const Layout &layout : layouts)
+      if ((mayOverlap || !layout.overlaps) && (mayBeUnaligned || !layout.isUnaligned))
+        for (auto [n, m] : sizes)
+          if (const char *problem = problemIn({block, layout.out, layout.in, n, m})) {
+            printf("%s %s with pointers %s, n = %d, m = %d, blocks of %ux%u\n", name, problem,
+                   layout.name, n, m, block.x, block.y);
+            return false;
+          }
+    return true;
   }
-};
 
-inline sigjmp_buf onFault;
-
-/// False when the kernel faults or does not end.
-inline bool survives(const Launch &launch) {
-  for (unsigned at = 0; at < Elements; ++at) {
-    unsigned bits = (at + 1) * 2654435761U >> 12;
-    First[at] = 0.4F + (static_cast<float>(bits % 1009) / 811.0F);
-    Second[at] = 0.4F + (static_cast<float>(bits % 1013) / 797.0F);
-    Indices[at] = static_cast<int>(bits % 16);
+  const char *problemIn(const Launch &launch) {
+    static Snapshot expected;
+    // The limits are far apart, so that a slow original cannot pass where its rewrite is stopped.
+    if (!survives(before, launch, 50))
+      return nullptr;
+    hasSurvived = true;
+    expected.take();
+    if (!survives(after, launch, 1000))
+      return "faults";
+    return expected.matchesMemory() ? nullptr : "differs";
   }
-  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE, SIGVTALRM})
-    std::signal(signal, [](int) { siglongjmp(onFault, 1); });
-  itimerval limit{{0, 0}, {2, 0}};
-  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
-  if (sigsetjmp(onFault, 1) != 0)
-    return false;
-  Block::launch = launch;
-  for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x)
-    Block::run();
-  return true;
-}
 
-struct Snapshot {
-  unsigned words[3][Elements];
-
-  void take() {
-    memcpy(words[0], First, Bytes);
-    memcpy(words[1], Second, Bytes);
-    memcpy(words[2], Indices, Bytes);
-    // Which of two NaN operands an operation passes on is the compiler's choice.
-    for (unsigned at = 0; at < Elements; ++at) {
-      words[0][at] = isnan(First[at]) ? ~0U : words[0][at];
-      words[1][at] = isnan(Second[at]) ? ~0U : words[1][at];
-    }
-  }
-};
-
-/// Prints the first scenario that the original survives and in which the rewrite differs.
-inline void compare(const char *name, Kernel before, Kernel after, bool mayOverlap,
-                    bool mayBeUnaligned) {
-  struct Layout {
-    const char *name;
-    float *out;
-    float *in;
-    bool applies;
-  };
-  static Snapshot expected;
-  static Snapshot actual;
+  const char *name;
+  Kernel before;
+  Kernel after;
+  bool mayOverlap;
+  bool mayBeUnaligned;
   bool hasSurvived = false;
-  for (Layout layout : {Layout{"apart", First, Second, true},
-                        {"null in", First, nullptr, true},
-                        {"null out", nullptr, Second, true},
-                        {"unaligned", First + 1, Second + 3, mayBeUnaligned},
-                        {"same", First, First, mayOverlap},
-                        {"out ahead", First + 1, First, mayOverlap},
-                        {"in ahead", First, First + 2, mayOverlap}})
-    for (int n : {-3, 0, 1, 4, 7, 16})
-      for (int m : {0, 2, 5}) {
-        if (!layout.applies || !survives({before, layout.out, layout.in, n, m}))
-          continue;
-        hasSurvived = true;
-        expected.take();
-        bool faults = !survives({after, layout.out, layout.in, n, m});
-        actual.take();
-        if (faults || memcmp(&expected, &actual, sizeof actual) != 0) {
-          printf("%s %s with pointers %s, n = %d, m = %d\n", name, faults ? "faults" : "differs",
-                 layout.name, n, m);
-          return;
-        }
-      }
-  if (!hasSurvived)
-    printf("%s never survives\n", name);
-}
+};
 
 } // namespace cpu

@@ -74,7 +74,7 @@ TEST_CASE("the editor shows what the command line does, with any kind of command
       std::string("#include \"helper.h\"\n") + (command.empty() ? "#define GAIN 2\n" : "\n") +
       "__global__ void k(float *out, float x, int n) {\n"
       "  for (int i = 0; i < n; ++i)\n    out[i] = curve(x * GAIN);\n  __syncthreads();\n}\n"
-      "void launch() { k<<<1, 1>>>(nullptr, 1, 1); }\n";
+      "void launch(int n) { k<<<1, 1>>>(nullptr, 1, n); }\n";
   box.write(name, source);
   if (!command.empty())
     box.write("compile_commands.json",
@@ -131,4 +131,22 @@ TEST_CASE("ordinary C++ is treated as stock clangd treats it") {
   Words ours = brief(LanguageClient(Server, box.path("a.cpp")).setText(source));
   CHECK(ours == Words{"3 1 undeclared_var_use"});
   CHECK(ours == brief(LanguageClient("clangd-22", box.path("a.cpp")).setText(source)));
+}
+
+TEST_CASE("the editor takes nvcc's syntax and a PyTorch extension, and shows gaps") {
+  std::string source = R"(#include <torch/extension.h>
+struct Counter { int count = 0; };
+template <class T> __global__ void k(T *p) {
+  __shared__ Counter counter;
+  __stcs(p, p[threadIdx.x * 64] + counter.count);
+}
+template <class T> __global__ void unused(T *p) {}
+void run(at::Tensor t) {
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "k", [&] { k << <1, 64 >> >(t.data_ptr<scalar_t>()); });
+}
+)";
+  Sandbox box;
+  box.write("a.cu", source);
+  CHECK(brief(LanguageClient(Server, box.path("a.cu")).setText(source)) ==
+        Words{"5 2 gpu-uncoalesced-access", "7 4 unseen"});
 }

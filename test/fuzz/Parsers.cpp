@@ -19,8 +19,8 @@ namespace {
 void useCommand(CommandSource &commands) {
   commands.scanner().setContents(absolutePath("a.hip"), "");
   if (auto planned = llvm::expectedToOptional(commands.commandFor(absolutePath("a.hip"), {}))) {
-    sdkArguments(planned->command);
-    userArguments(planned->command);
+    sdkArguments(planned->commands.front());
+    userArguments(planned->commands.front());
   }
 }
 
@@ -34,7 +34,7 @@ void parseCommand(StringRef input) {
       useCommand(commands);
   } else if (input.starts_with("m")) {
     llvm::cantFail(replaceFile("make/Makefile", text));
-    flagsFromMakefile(absolutePath("make"));
+    consumeError(flagsFromMakefile(absolutePath("make")).takeError());
   } else {
     std::vector<std::string> words;
     for (StringRef word : llvm::split(text, ' '))

@@ -99,3 +99,8 @@ __global__ void otherShapes(float *out, const float *in, int *idx, int n, int m)
   for (int i = 0; i < n; ++i)
     sums[threadIdx.x] += make_float4(i, 1, 2, 3); // [remark safe]
 }
+
+__global__ void amountIsNarrowedFirst(float *out, const float *in, int *idx, int n, int m) {
+  for (int i = 0; i < n; ++i)
+    atomicAdd(idx, i == 0 ? 1 : 0x7fffffffffffffffLL); // [warning none]
+}

@@ -11,10 +11,10 @@ __global__ void offsets(float *out, const float *in, int *idx, int n, int m) {
   }
   for (int i = n; i > 0; --i) {
     int at = (i << m) + t;
-    sum += in[at]; // [remark safe]
+    sum += in[at]; // [warning assumed]
   }
   for (int i = t; i < n; ++i)
-    sum += in[(size_t)i * m + 2]; // [remark safe]
+    sum += in[(size_t)i * m + 2]; // [remark none]
   int left = m;
   while (left-- > 0)
     sum += in[left * 8 + t]; // [remark none]
@@ -64,7 +64,7 @@ template <int Pitch, int Column> __device__ float column(const float *in, int n)
 }
 
 __global__ void inTemplate(float *out, const float *in, int *idx, int n, int m) {
-  out[threadIdx.x] = column<3, 3>(in, n) + column<8, 1>(in, n);
+  out[threadIdx.x] = column<5, 5>(in, n) + column<8, 1>(in, n);
 }
 
 #define ROW 4
@@ -87,9 +87,9 @@ __global__ void lost_proofs(float *out, const float *in, int *idx, int n, int m)
     if (sum < 4.0f)
       sum += in[i * m]; // [warning safe "under a condition"]
   for (int i = 0; i < 8; ++i)
-    sum += in[i * m + t]; // [remark safe]
+    sum += in[i * m + t]; // [remark none]
   for (long i = 0; i < n; ++i)
-    sum += in[i * m + t + lane]; // [remark safe]
+    sum += in[i * m + t + lane]; // [remark none]
   out[t] = sum;
 }
 

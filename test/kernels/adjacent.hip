@@ -11,8 +11,8 @@ __global__ void interleaved(float *out, const float *in, int *idx, int n, int m)
 
 __global__ void notAligned(float *out, const float *in, int *idx, int n, int m) {
   int t = threadIdx.x;
-  out[t * 8] = in[t]; // [warning assumed "the store to 'out' between them may alias"]
-  out[t * 8 + 4] = in[t + 1];
+  out[t * 8] = in[3 * t]; // [warning assumed "the store to 'out' between them may alias"]
+  out[t * 8 + 4] = in[3 * t + 1];
   idx[t] = in[m + 9] - in[m + 8]; // [remark none "from 'in[m + 8]'"]
 }
 

@@ -8,9 +8,9 @@ __global__ void column(float *out, const float *in, int *idx, int n, int m) {
   __shared__ float tile[32][32];
   int lane = threadIdx.x;
   for (int row = 0; row < 32; ++row)
-    tile[row][lane] = row + lane; // [remark safe]
+    tile[row][lane] = row + lane; // [remark none]
   __syncthreads();
-  out[blockIdx.x * blockDim.x + lane] = tile[lane][m % 4]; // [warning safe "32-way"]
+  out[blockIdx.x * blockDim.x + lane] = tile[lane][m % 4]; // [warning assumed "32-way"]
 }
 
 __global__ void bytes(float *out, const float *in, int *idx, int n, int m) {
@@ -41,7 +41,7 @@ __global__ void interleaved(float *out, const float *in, int *idx, int n, int m)
   __shared__ float sums[512];
   for (unsigned step = 1; step < blockDim.x; step *= 2)
     if (unsigned at = 2 * step * threadIdx.x; at < blockDim.x)
-      sums[at] = n; // [warning none "2-way"]
+      sums[at] = n; // [warning none "8-way"]
 }
 
 __global__ void harmless(float *out, const float *in, int *idx, int n, int m) {
@@ -76,4 +76,35 @@ __global__ void leftovers(float *out, const float *in, int *idx, int n, int m) {
     for (int j = i; j < n; ++j)
       staged[j] = in[j];
   out[threadIdx.x] = staged[threadIdx.x];
+}
+
+__global__ void pointer_to_next_row(float *out, const float *in, int *idx, int n, int m) {
+  __shared__ float tile[33][32];
+  tile[threadIdx.x & 31][1] = n; // [warning none]
+  out[threadIdx.x] = (&tile[threadIdx.x & 31][1])[32];
+}
+
+__global__ void full_through_pointers(float *out, const float *in, int *idx, int n, int m) {
+  __shared__ float tile[32][32], ping[7680], pong[7680];
+  float *either = m > 2 ? ping : pong;
+  tile[threadIdx.x & 31][0] = either[0] = n; // [warning none]
+}
+
+__global__ void column_from_an_argument(float *out, const float *in, int *idx, int n, int m) {
+  __shared__ float tile[32][32];
+  tile[threadIdx.x & 31][m] = n; // [warning assumed]
+}
+
+__global__ void address_of_an_assignment(float *out, const float *in, int *idx, int n, int m) {
+  __shared__ float tile[32][32];
+  tile[threadIdx.x & 31][1] = n; // [warning none]
+  __syncthreads();
+  float *element = &(tile[1][1] = 2);
+  out[threadIdx.x] = m;
+  idx[threadIdx.x] = reinterpret_cast<unsigned long>(element) % 4;
+}
+
+__global__ void value_of_an_assignment(float *out, const float *in, int *idx, int n, int m) {
+  __shared__ float tile[32][32];
+  out[threadIdx.x] = tile[threadIdx.x & 31][1] = n; // [warning safe]
 }

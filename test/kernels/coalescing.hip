@@ -76,7 +76,7 @@ __global__ void other_spellings(float *out, const float *in, int *idx, int n, in
 struct Matrix {
   float *cells;
   int width;
-  __device__ float get(int row, int column) const { return cells[row * width + column]; } // [warning none "stride of width"]
+  __device__ float get(int row, int column) const { return cells[row * width + column]; } // [remark none "stride of width"]
   __device__ float &operator()(int row, int column) { return cells[row * width + column]; }
 };
 struct Layout {
@@ -89,12 +89,12 @@ __global__ void through_objects(Matrix matrix, float **rows, int n) {
   int t = threadIdx.x;
   Layout layout = {48};
   matrix(n, t) = matrix.get(t, 0);
-  matrix(t, 1) = rows[n][t]; // [warning none "'matrix(t, 1)' has a lane stride of width"]
+  matrix(t, 1) = rows[n][t]; // [warning none "'matrix(t, 1)' has a lane stride of matrix.width"]
   Layout own = {1 - t};
   table[own.at(1, t)] = rows[n][t * 32]; // [warning none "'rows[n][t * 32]'"]
   table[layout.at(0, t)] = 0.0f;
-  table[layout.at(t, 0)] = 0.0f; // [warning none "stride of width"]
-  table[t * 32] = rows[t][n]; // [warning none "stride of 32"] [remark none "comes from data"]
+  table[layout.at(t, 0)] = 0.0f; // [warning none "stride of 48"]
+  table[t * 40] = rows[t][n]; // [warning none "stride of 40"] [remark none "comes from data"]
 }
 
 __global__ void record_in_loop(float *out, float *more) {
@@ -142,6 +142,6 @@ __global__ void not_leftovers(float *out, float *more, float *last, int n, int m
   if (i < m) {
     for (int j = i; j + 1 < m; ++j)
       out[0] += 1.0f;
-    last[i] = 0.0f; // [warning none "64 segments"]
+    last[2 * i] = 0.0f; // [warning none "64 segments"]
   }
 }

@@ -73,3 +73,37 @@ __global__ void silent(float *out, const float *in, int *idx, int n, int m) {
   out[10] = in[12] - 1;
   out[11] = in[14] - 1;
 }
+
+__global__ void constantsPastANarrowType(float *out, const float *in, int *idx, int n, int m) {
+  typedef _Float16 Halves __attribute__((ext_vector_type(4)));
+  _Float16 one = in[0];
+  Halves v = {one, one, one, one};
+  out[0] = v.x + 2049; // [remark safe]
+  out[3] = v.y + 3;
+  out[6] = v.z + 5;
+  out[9] = v.w + 7;
+}
+
+__global__ void macroChangesOnTheWay(float *out, const float *in, int *idx, int n, int m) {
+#define GAIN 2.0f
+  float4 v = make_float4(in[0], in[1], in[2], in[3]);
+  float a = v.x; // [remark none]
+  float b = v.y;
+  float c = v.z;
+  float d = v.w;
+#undef GAIN
+#define GAIN 3.0f
+  out[0] = a * GAIN;
+  out[2] = b * GAIN;
+  out[4] = c * GAIN;
+  out[6] = d * GAIN;
+}
+
+__device__ constexpr float third() { return 1.0f / 3; }
+__global__ void constantIsAProduct(float *out, const float *in, int *idx, int n, int m) {
+  float4 v = make_float4(in[0], in[1], in[2], in[3]);
+  out[0] = v.x - third() * 3.3f; // [remark assumed]
+  out[2] = v.y - third() * 3.3f;
+  out[4] = v.z - third() * 3.3f;
+  out[6] = v.w - third() * 3.3f;
+}

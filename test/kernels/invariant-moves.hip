@@ -52,7 +52,7 @@ __global__ void guards(float *__restrict__ out, const float *__restrict__ in, in
   for (int i = 0; i < m; ++i)
     out[i] = total / m; // [remark safe]
   for (int i = threadIdx.x; i < n; i += blockDim.x)
-    out[16 + i] = in[5]; // [remark safe]
+    out[16 + i] = in[5]; // [remark none]
   for (unsigned i = 0; i < n && i < 3; ++i)
     out[48 + i] = in[6]; // [remark safe]
   int left = n;
@@ -62,7 +62,7 @@ __global__ void guards(float *__restrict__ out, const float *__restrict__ in, in
   }
   for (int i = 0; i < n; ++i)
     for (int j = 0; j < m; ++j)
-      out[128 + i * 8 + j] = in[7]; // [remark safe]
+      out[128 + i * 8 + j] = in[7]; // [remark none]
   if (n > 2)
     for (int i = 0; i < n; ++i)
       out[512 + i] = in[8]; // [remark safe]

@@ -21,6 +21,8 @@ struct Hardware {
   long lanes;
   long segment;
   long banks;
+  /// The pass of each four lanes in a read of 16 bytes, where they are not served in order.
+  std::vector<long> wideReads = {};
 };
 
 struct Pattern {
@@ -28,9 +30,14 @@ struct Pattern {
   long size = 0;
   long width = 0;
   long height = 0;
-  /// Hands an index to `TOUCH`.
+  /// Hands indices to `TOUCH`.
   std::string body;
+  /// Each iteration doubles the index.
+  bool spreads = false;
 };
+
+/// The index of each lane that takes part in one access.
+using Touch = std::map<long, long>;
 
 std::string randomIndex(Random &random, bool hasRows) {
   std::string lane = hasRows ? random.pick({"x", "(y * blockDim.x + x)", "(x * 4 + y)"})
@@ -60,40 +67,64 @@ Pattern randomPattern(Random &random) {
   auto [type, size] = types[random.between(0, 5)];
   auto [width, height] = shapes[random.between(0, 5)];
   std::string index = randomIndex(random, height > 1);
-  std::string body = random.chance(25) ? "for (int i = " + random.number(1, 3) +
-                                             "; i < n; i *= 2) TOUCH((" + index + ") * i);"
-                                       : "TOUCH(" + index + ");";
+  bool spreads = random.chance(20);
+  std::string body = "TOUCH(" + index + ");";
+  if (spreads)
+    body = "for (int i = " + random.number(1, 3) + "; i < n; i *= 2) TOUCH((" + index + ") * i);";
+  else if (random.chance(25))
+    body = "for (int i = 0; i < n; i += 4) TOUCH(" + index + " + i * 64);";
   std::string guard =
       random.pick({"", "", "", "if (x < " + random.number(9, 40) + ") ", "if (x % 2 == 0) ",
                    "if (t >= 24) return; ", "if (x < 4 || x > 6) "});
-  return {type, size, width, height,
-          "int x = threadIdx.x, y = threadIdx.y, t = blockIdx.x * blockDim.x + x; " + guard + body};
+  return {type,
+          size,
+          width,
+          height,
+          "int x = threadIdx.x, y = threadIdx.y, t = blockIdx.x * blockDim.x + x; " + guard + body,
+          spreads};
 }
 
 const std::string Helpers = "struct alignas(16) Quad { int parts[4]; }; "
                             "__device__ int lane_of(int t) { return t % 64; } "
                             "__device__ int flat(int a, int b, int w) { return a * w + b; }\n";
 
-/// For each pattern, the first index of each lane that has one.
-std::vector<std::map<long, long>> execute(const std::vector<Pattern> &patterns, long lanes) {
+/// For each pattern, every access that the wave makes.
+std::vector<std::vector<Touch>> execute(const std::vector<Pattern> &patterns, long lanes) {
   std::string program = "#include <hip/hip_runtime.h>\n#include <cstdio>\nint lane;\n"
-                        "#define TOUCH(i) return (void)printf(\"%d:%ld \", lane, long(i))\n" +
+                        "#define TOUCH(i) printf(\"%d:%ld \", lane, long(i))\n" +
                         Helpers + "int main() {\n";
   for (const Pattern &it : patterns)
     program += formatv("blockDim = {{{0}, {1}, 1}; for (lane = 0; lane < {2}; ++lane) {{ threadIdx "
-                       "= {{lane % {0}u, lane / {0}u, 0}; [](int n) {{ {3} }(100); } puts(\"\");\n",
+                       "= {{lane % {0}u, lane / {0}u, 0}; [](int n) {{ {3} }(20); } puts(\"\");\n",
                        it.width, it.height, std::min(lanes, it.width * it.height), it.body);
-  std::vector<std::map<long, long>> indices;
+  std::vector<std::vector<Touch>> all;
   std::string output = runOnCpu(program + "}");
   for (StringRef line : llvm::split(StringRef(output).drop_back(), '\n')) {
-    indices.emplace_back();
-    for (StringRef pair : llvm::split(line.trim(), ' '))
-      indices.back()[std::stol(pair.str())] = std::stol(pair.split(':').second.str());
+    std::vector<Touch> &touches = all.emplace_back();
+    std::map<long, size_t> made;
+    for (StringRef pair : llvm::split(line.trim(), ' ')) {
+      long lane = std::stol(pair.str());
+      touches.resize(std::max(touches.size(), ++made[lane]));
+      touches[made[lane] - 1][lane] = std::stol(pair.split(':').second.str());
+    }
   }
-  return indices;
+  return all;
 }
 
-void checkSegments(const std::string &message, const std::map<long, long> &indices,
+/// Between lanes that are next to each other in a row of the block, in elements.
+std::vector<std::pair<long, long>> stepsInRows(const Touch &indices, const Pattern &pattern) {
+  std::vector<std::pair<long, long>> steps;
+  for (auto [left, right] : llvm::zip(indices, llvm::drop_begin(indices)))
+    if (left.first / pattern.width == right.first / pattern.width)
+      steps.emplace_back(right.first - left.first, right.second - left.second);
+  return steps;
+}
+
+long numberAfter(StringRef words, StringRef message) {
+  return std::stol(message.split(words).second.str());
+}
+
+void checkSegments(const std::string &message, const Touch &indices, bool hasSpread,
                    const Pattern &pattern, const Hardware &hardware) {
   std::set<long> bytes;
   std::set<long> segments;
@@ -103,46 +134,68 @@ void checkSegments(const std::string &message, const std::map<long, long> &indic
       segments.insert(byte / hardware.segment);
     }
   size_t fewest = (bytes.size() + hardware.segment - 1) / hardware.segment;
+  if (hasSpread) {
+    CHECK((message.empty() || std::ssize(segments) >= numberAfter("touches ", message)));
+    return;
+  }
   if (message.empty()) {
-    // Silence is right for a few addresses, and for little waste or waste between rows.
-    CHECK((bytes.size() / pattern.size < 8 || segments.size() <= 2 * fewest || pattern.height > 1));
+    // Silence is right for a few addresses, for little waste, and for waste between rows alone.
+    bool areRowsDense = llvm::all_of(stepsInRows(indices, pattern),
+                                     [](auto it) { return std::abs(it.second) <= 1; });
+    std::set<long> ifAligned;
+    for (long byte : bytes)
+      ifAligned.insert((byte - *bytes.begin()) / hardware.segment);
+    CHECK((bytes.size() / pattern.size < 8 || ifAligned.size() < 2 * fewest || areRowsDense));
     return;
   }
   CHECK_THAT(message, Contains(formatv("touches {0} segments of {1} bytes where {2} would do",
                                        segments.size(), hardware.segment, fewest)));
-  if (StringRef stride = StringRef(message).split("stride of ").second; !stride.empty())
-    for (auto [left, right] : llvm::zip(indices, llvm::drop_begin(indices)))
-      if (left.first / pattern.width == right.first / pattern.width)
-        CHECK(right.second - left.second == std::stol(stride.str()) * (right.first - left.first));
+  if (StringRef(message).contains("stride of "))
+    for (auto [lanes, elements] : stepsInRows(indices, pattern))
+      CHECK(elements == numberAfter("stride of ", message) * lanes);
 }
 
-void checkBanks(const std::string &message, const std::map<long, long> &indices,
+/// The lanes that the hardware serves together have one number.
+long passOf(long lane, const Pattern &pattern, const Hardware &hardware) {
+  if (pattern.size == 16 && !hardware.wideReads.empty())
+    return (lane / 32 * 32) + hardware.wideReads[lane % 32 / 4];
+  // As many as would fill each bank once, or else one per bank.
+  return lane / std::min(hardware.banks, hardware.banks * 4 / pattern.size);
+}
+
+long degreeOf(const Touch &indices, const Pattern &pattern, const Hardware &hardware) {
+  std::map<std::pair<long, long>, std::set<long>> queues;
+  long worst = 1;
+  for (auto [lane, index] : indices)
+    for (long byte = 0; byte < pattern.size; ++byte) {
+      long word = ((index * pattern.size) + byte) / 4;
+      std::set<long> &queue = queues[{passOf(lane, pattern, hardware), word % hardware.banks}];
+      queue.insert(word);
+      worst = std::max<long>(worst, std::ssize(queue));
+    }
+  return worst;
+}
+
+/// The stated degree is that of some iteration, and no less than that of the first two.
+void checkBanks(const std::string &message, const std::vector<Touch> &touches,
                 const Pattern &pattern, const Hardware &hardware) {
-  // The hardware serves as many lanes at once as would fill each bank once, or else one per bank.
-  long lanesAtOnce = std::min(hardware.banks, hardware.banks * 4 / pattern.size);
-  size_t worst = 1;
-  for (long first = 0; first < hardware.lanes; first += lanesAtOnce) {
-    std::vector<std::set<long>> queues(hardware.banks);
-    for (auto [lane, index] : indices)
-      for (long byte = 0; lane >= first && lane < first + lanesAtOnce && byte < pattern.size;
-           ++byte) {
-        long word = ((index * pattern.size) + byte) / 4;
-        queues[word % hardware.banks].insert(word);
-      }
-    for (const std::set<long> &queue : queues)
-      worst = std::max(worst, queue.size());
-  }
-  if (worst == 1)
-    CHECK(message.empty());
-  else
-    CHECK_THAT(message, Contains(formatv("has {0}-way", worst)));
+  long stated = message.empty() ? 1 : numberAfter("' has ", message);
+  std::vector<long> degrees;
+  degrees.reserve(touches.size());
+  for (const Touch &touch : touches)
+    degrees.push_back(degreeOf(touch, pattern, hardware));
+  CAPTURE(stated, degrees);
+  CHECK((degrees.empty() ? stated == 1 : llvm::is_contained(degrees, stated)));
+  for (long degree : llvm::ArrayRef(degrees).take_front(2))
+    CHECK(stated >= degree);
 }
 
 } // namespace
 
 TEST_CASE("stated strides, segments and conflicts equal the executed ones") {
-  Hardware hardware = GENERATE(Hardware{"gfx90a", 64, 64, 32}, Hardware{"gfx950", 64, 128, 64},
-                               Hardware{"gfx1100", 32, 128, 32}, Hardware{"sm_80", 32, 32, 32});
+  Hardware hardware = GENERATE(
+      Hardware{"gfx90a", 64, 64, 32}, Hardware{"gfx950", 64, 128, 64, {0, 1, 1, 0, 1, 0, 0, 1}},
+      Hardware{"gfx1100", 32, 128, 32, {0, 1, 2, 3, 1, 0, 3, 2}}, Hardware{"sm_80", 32, 32, 32});
   Random random(hardware.lanes + hardware.segment + hardware.banks);
   std::vector<Pattern> patterns;
   std::string source = "#define TOUCH(i) global[i] = shared[i]\n" + Helpers;
@@ -150,7 +203,7 @@ TEST_CASE("stated strides, segments and conflicts equal the executed ones") {
     const Pattern &it = patterns.emplace_back(randomPattern(random));
     source +=
         formatv("__global__ void k{0}({1} *global, int n) {{ __shared__ {1} shared[99999]; {2} }"
-                " void f{0}() {{ k{0}<<<9, dim3({3}, {4})>>>(nullptr, 9); }\n",
+                " void f{0}() {{ k{0}<<<9, dim3({3}, {4})>>>(nullptr, 20); }\n",
                 number, it.type, it.body, it.width, it.height);
   }
   Sandbox box;
@@ -164,13 +217,18 @@ TEST_CASE("stated strides, segments and conflicts equal the executed ones") {
   for (const Found &found : linted.findings)
     messages[{found.function, found.check}] = found.message;
 
-  std::vector<std::map<long, long>> indices = execute(patterns, hardware.lanes);
-  REQUIRE(indices.size() == patterns.size());
+  std::vector<std::vector<Touch>> touches = execute(patterns, hardware.lanes);
+  REQUIRE(touches.size() == patterns.size());
   for (auto [number, pattern] : llvm::enumerate(patterns)) {
     INFO(hardware.name << ": " << pattern.type << ", " << pattern.width << " x " << pattern.height
                        << ": " << pattern.body);
     std::string name = "k" + std::to_string(number);
-    checkSegments(messages[{name, "gpu-uncoalesced-access"}], indices[number], pattern, hardware);
-    checkBanks(messages[{name, "gpu-bank-conflict"}], indices[number], pattern, hardware);
+    // The segments are of the first iteration. Where later ones spread out, they are the least.
+    for (auto [iteration, touch] : llvm::enumerate(touches[number])) {
+      bool hasSpread = pattern.spreads && iteration > 0;
+      checkSegments(messages[{name, "gpu-uncoalesced-access"}], touch, hasSpread, pattern,
+                    hardware);
+    }
+    checkBanks(messages[{name, "gpu-bank-conflict"}], touches[number], pattern, hardware);
   }
 }

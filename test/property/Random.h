@@ -19,6 +19,9 @@ public:
   std::string pick(const std::vector<std::string> &choices) {
     return choices[engine() % choices.size()];
   }
+  template <class T> T pick(const std::vector<T> &choices) {
+    return choices[engine() % choices.size()];
+  }
 
 private:
   std::mt19937 engine;

@@ -13,11 +13,16 @@ export PATH=$work/root/usr/bin:$PATH
 
 mkdir -p 'project/some headers'
 echo '#define COUNT 4' >'project/some headers/count.h'
+echo '#ifdef __HIP__
+static __global__ void shared(float *out) { out[threadIdx.x * 64] = 0; }
+#endif' >project/shared.h
 echo '#include <count.h>
+#include "shared.h"
 #ifdef __HIP__
 __global__ void k(float *out) { for (int i = 0; i < COUNT; ++i) out[i * i] = 0; }
 #endif' >project/kernel.cpp
-echo 'int main() {}' >project/main.cpp
+echo '#include "shared.h"
+int main() {}' >project/main.cpp
 cp "$1/examples/normalize.hip" .
 gpu-tidy --sdk=none normalize.hip >log 2>&1
 grep -q 'warning: .*gpu-loop-invariant' log
@@ -54,6 +59,7 @@ for generator in Ninja 'Unix Makefiles'; do
   cmake -S project -B "build-$generator" -G "$generator" -DCMAKE_PREFIX_PATH="$work/root/usr" >/dev/null
   lint
   grep -q 'trip count of' log
+  [[ $(grep -c 'shared.h.*gpu-uncoalesced-access' log) == 1 ]]
   lint
   if grep Linting log; then exit 1; fi
   touch 'project/some headers/count.h'

@@ -5,18 +5,22 @@ cd "$1"
 
 declare -A may_use=(
   [support]=""
-  [target]=""
-  [analysis]="target"
-  [rewrite]="target"
-  [threads]="target analysis"
-  [checks]="target analysis threads rewrite"
-  [options]="support target checks"
-  [lint]="support target analysis rewrite checks options"
+  [target]="support"
+  [findings]="support target"
+  [analysis]="support target"
+  [program]="support target analysis"
+  [threads]="support target analysis program"
+  [patterns]="support target analysis program threads"
+  [rewrite]="support target findings analysis"
+  [checks]="support target findings analysis program threads patterns rewrite"
+  [options]="support target findings checks"
+  [lint]="support target findings analysis program threads rewrite checks options"
   [frontend]="support target"
-  [measure]="support target frontend lint"
-  [report]="support rewrite checks lint"
-  [tidy]="support options lint"
-  [driver]="support target frontend options lint measure report"
+  [backend]="support target frontend"
+  [measure]="support target findings backend"
+  [report]="support target findings checks"
+  [tidy]="support findings options lint"
+  [driver]="support target findings frontend options lint backend measure report"
 )
 
 status=0
@@ -28,5 +32,17 @@ for folder in lib/* checks include/gpu-tidy/*; do
       status=1
     fi
   done
+done
+# The syntax is below the other analyses.
+if grep -rP '#include "gpu-tidy/analysis/(?!syntax/)' {lib,include/gpu-tidy}/analysis/syntax; then
+  status=1
+fi
+
+# A check only asks, words and reports.
+for check in checks/{correctness,memory,loops,arithmetic}/*.cpp; do
+  if (($(wc -l <"$check") > 200)); then
+    echo "$check is too long: move its search to lib/patterns, and its fix to checks/fixes"
+    status=1
+  fi
 done
 exit $status

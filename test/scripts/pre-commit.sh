@@ -48,6 +48,15 @@ fi
 
 use_hook gpu-tidy-fix
 echo '// Changed.' >>remark.hip
+commits
+if grep -q sqrt_x remark.hip; then
+  echo "a remark was fixed" && exit 1
+fi
+echo '__global__ void k(float *out, const float *in, int n, int pitch) {
+  for (int i = 0; i < n; ++i)
+    if (i != 3)
+      out[i] = in[i * pitch];
+}' >warning.hip
 refuses 'files were modified by this hook'
-grep -q sqrt_x remark.hip
+grep -q in_offset warning.hip
 commits

@@ -37,6 +37,21 @@ double Found::number(llvm::StringRef path) const {
   return valueAt(json, path).getAsNumber().value_or(-1);
 }
 
+Words Linted::warnings() const {
+  Words lines;
+  for (const Found &finding : findings)
+    if (finding.severity == "warning")
+      lines.push_back(std::to_string(finding.line) + " " + finding.check);
+  return lines;
+}
+
+Words Linted::gapKinds() const {
+  Words lines;
+  for (const Found &gap : gaps)
+    lines.push_back(std::to_string(gap.line) + " " + gap.text("kind"));
+  return lines;
+}
+
 Sandbox::Sandbox() {
   llvm::SmallString<128> made;
   REQUIRE_FALSE(llvm::sys::fs::createUniqueDirectory("gpu-tidy-test", made));
@@ -98,6 +113,9 @@ Linted Sandbox::lint(Words arguments) const {
   const llvm::json::Object &report = *json->getAsObject();
   auto itemsOf = [&](const char *key, const char *messageKey) {
     std::vector<Found> items;
+    // Earlier releases, which the generator also tests, lack some lists.
+    if (!report.getArray(key))
+      return items;
     for (const llvm::json::Value &item : *report.getArray(key)) {
       auto text = [&](const char *name) {
         return item.getAsObject()->getString(name).value_or("").str();
@@ -109,6 +127,8 @@ Linted Sandbox::lint(Words arguments) const {
   };
   linted.findings = itemsOf("findings", "message");
   linted.skipped = itemsOf("skipped", "reason");
+  linted.gaps = itemsOf("gaps", "reason");
+  linted.resources = itemsOf("kernels", "reason");
   linted.kernels = report.getObject("summary")->getInteger("kernels").value_or(-1);
   linted.skippedKernels = report.getObject("summary")->getInteger("kernels_skipped").value_or(-1);
   return linted;

@@ -41,8 +41,16 @@ struct Linted : Result {
   std::vector<Found> findings;
   /// Their reasons are in `message`.
   std::vector<Found> skipped;
+  std::vector<Found> gaps;
+  /// The rows of `--resources`.
+  std::vector<Found> resources;
   long kernels = 0;
   long skippedKernels = 0;
+
+  /// One "line check" for each warning.
+  Words warnings() const;
+  /// One "line kind" for each gap.
+  Words gapKinds() const;
 };
 
 /// A temporary folder to write files and run programs in.
@@ -88,7 +96,7 @@ __global__ void safe(float *out, float x, int n) {
 
 /// One warning with an assumed fix on line 4.
 inline const std::string AssumedFinding = R"(#include <hip/hip_runtime.h>
-__global__ void assumed(float *out, const float *in, int n) {
+__global__ void assumed(float *out, const float *in, int n) { // NOLINT(gpu-missing-restrict)
   for (int i = 0; i < n; ++i)
     out[i] *= in[0];
 }

@@ -1,6 +1,6 @@
 #include "Analysed.h"
-#include "gpu-tidy/analysis/Aliasing.h"
-#include "gpu-tidy/analysis/Execution.h"
+#include "gpu-tidy/analysis/flow/Execution.h"
+#include "gpu-tidy/analysis/memory/Aliasing.h"
 
 using namespace clang::gputidy;
 using namespace testing;

@@ -1,4 +1,4 @@
-#include "gpu-tidy/analysis/Dependence.h"
+#include "gpu-tidy/analysis/loops/Dependence.h"
 #include "Analysed.h"
 
 using namespace clang::gputidy;

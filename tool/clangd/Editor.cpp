@@ -20,8 +20,8 @@ namespace fs = llvm::sys::fs;
 /// The Language Server Protocol's severities.
 enum Level : std::uint8_t { Error = 1, Warning = 2, Hint = 4 };
 
-bool writeBuiltinHeaders(StringRef folder) {
-  return llvm::all_of(builtinHeaders(), [&](const BuiltinHeader &header) {
+bool writeBuiltinHeaders(StringRef folder, const Command &command) {
+  return llvm::all_of(builtinHeadersFor(command), [&](const BuiltinHeader &header) {
     std::string path = joinPath(folder, header.name);
     return llvm::expectedToOptional(readFile(path)) == header.text ||
            (!fs::create_directories(llvm::sys::path::parent_path(path)) &&
@@ -30,16 +30,21 @@ bool writeBuiltinHeaders(StringRef folder) {
 }
 
 /// clangd reads only real files, and an editor can then show the headers as well.
-std::string builtinFolderOnDisk() {
+std::string builtinFolderOnDisk(const Command &command) {
+  // The checks know the SDK's functions by this folder's name.
   static const std::string folder = [] {
-    std::string cached = joinPath(defaultCacheFolder(), "include-" GPU_TIDY_VERSION);
-    if (!defaultCacheFolder().empty() && writeBuiltinHeaders(cached))
+    std::string cached =
+        joinPath(defaultCacheFolder(), "include-" GPU_TIDY_VERSION + builtinFolder());
+    if (!defaultCacheFolder().empty() && writeBuiltinHeaders(cached, {}))
       return cached;
     SmallString<128> temporary;
-    if (fs::createUniqueDirectory("gpu-tidy-include", temporary) || !writeBuiltinHeaders(temporary))
+    if (fs::createUniqueDirectory("gpu-tidy-include", temporary) ||
+        !writeBuiltinHeaders(joinPath(temporary, builtinFolder()), {}))
       llvm::errs() << "gpu-clangd: cannot write the built-in headers to " << cached << '\n';
-    return std::string(temporary);
+    return joinPath(temporary, builtinFolder());
   }();
+  if (!command.torchHeaders.empty())
+    writeBuiltinHeaders(folder, command);
   return folder;
 }
 
@@ -87,13 +92,16 @@ void Editor::adjust(llvm::json::Object &published) {
   ArrayRef<Report> reports = shown[pathOf(published.getString("uri").value_or(""))];
   for (llvm::json::Value &item : *published.getArray("diagnostics")) {
     llvm::json::Object &diagnostic = *item.getAsObject();
-    StringRef check = diagnostic.getString("code").value_or("");
+    std::string check = diagnostic.getString("code").value_or("").str();
     if (!findCheck(check))
       continue;
     diagnostic["source"] = "gpu-tidy";
     diagnostic.erase("codeDescription");
     // The message has to stay as it is: clangd finds a diagnostic's fixes by it.
     StringRef message = diagnostic.getString("message").value_or("");
+    // What was not seen travels under some check's name, but is no finding of it.
+    if (message.starts_with_insensitive("gpu-tidy"))
+      diagnostic["code"] = "unseen";
     auto line = diagnostic.getObject("range")->getObject("start")->getInteger("line");
     for (const Report &report : reports)
       if (report.check == check && line == report.place.line - 1 &&
@@ -110,7 +118,7 @@ std::optional<std::vector<std::string>> Editor::commandFor(StringRef file) const
   Config config;
   if (auto found = llvm::expectedToOptional(configs.configFor(file)))
     config = **found;
-  CommandExtras extras{config.extraArgsBefore, config.extraArgs, config.offloadArch};
+  CommandExtras extras{config.extraArgsBefore, config.extraArgs, config.offloadArchs};
   CommandSource commands;
   if (!databaseFolder.empty())
     llvm::consumeError(commands.useDatabase(databaseFolder));
@@ -120,22 +128,25 @@ std::optional<std::vector<std::string>> Editor::commandFor(StringRef file) const
     planned = llvm::expectedToOptional(commands.commandFor(file, extras));
   }
   bool hasGpuName = file.ends_with(".hip") || file.ends_with(".cu") || file.ends_with(".cuh");
-  if (!planned || !(hasGpuName || planned->command.flags.dialect || planned->scan.isGpuCode()))
+  if (!planned ||
+      !(hasGpuName || planned->commands.front().flags.dialect || planned->scan.isGpuCode()))
     return std::nullopt;
 
+  // clangd parses once, so the first target counts.
+  const Command &command = planned->commands.front();
   std::vector<std::string> arguments = {clangPath()};
-  for (std::string &argument : sdkArguments(planned->command)) {
-    if (StringRef(argument).ends_with(builtinFolder()))
-      argument.replace(argument.size() - builtinFolder().size(), std::string::npos,
-                       builtinFolderOnDisk());
-    // In an editor, the compiler's own warnings are wanted.
-    if (argument != "-w")
-      arguments.push_back(std::move(argument));
-  }
+  llvm::append_range(arguments, sdkArguments(command));
+  // In an editor, the compiler's own warnings are wanted.
+  llvm::erase(arguments, "-w");
   arguments.emplace_back("-Wno-unknown-cuda-version");
   // Otherwise every edit instantiates again what the SDK's function bodies use.
   arguments.emplace_back("-fpch-instantiate-templates");
-  llvm::append_range(arguments, userArguments(planned->command));
+  llvm::append_range(arguments, userArguments(command));
+  std::string onDisk = builtinFolderOnDisk(command);
+  for (std::string &argument : arguments)
+    if (size_t at = argument.find('/');
+        at != std::string::npos && StringRef(argument).substr(at).starts_with(builtinFolder()))
+      argument.replace(at, builtinFolder().size(), onDisk);
   arguments.push_back(file.str());
   return arguments;
 }

@@ -2,7 +2,9 @@
 // packaged, so this file repeats a few of its signatures and is tied to LLVM 22. CMake reads the
 // symbols from here, and checks at configure time that clangd's libraries still use each one.
 #include "Editor.h"
+#include "gpu-tidy/checks/Registry.h"
 #include "gpu-tidy/frontend/Parser.h"
+#include "gpu-tidy/support/Wrap.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang/AST/DeclGroup.h"
@@ -10,12 +12,6 @@
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Tooling/CompilationDatabase.h"
-
-/// Declares `real##name`, which is clangd's own function, and begins the one that takes its place.
-#define WRAP(Result, name, symbol, ...)                                                            \
-  Result real##name(__VA_ARGS__) __asm__("__real_" symbol);                                        \
-  Result wrap##name(__VA_ARGS__) __asm__("__wrap_" symbol);                                        \
-  Result wrap##name(__VA_ARGS__)
 
 namespace clang::gputidy {
 namespace {
@@ -44,24 +40,24 @@ using TidyProvider = llvm::function_ref<void(tidy::ClangTidyOptions &, StringRef
 } // namespace
 
 // clangd drops the checks that it does not know to be fast.
-WRAP(std::optional<bool>, IsFastCheck, "_ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE",
-     StringRef name) {
+GPU_TIDY_WRAP(std::optional<bool>, IsFastCheck,
+              "_ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE", StringRef name) {
   return findCheck(name) ? true : realIsFastCheck(name);
 }
 
 // All our checks are made; `.gpu-tidy` then decides which of them run.
-WRAP(tidy::ClangTidyOptions, TidyOptions,
-     "_ZN5clang6clangd21getTidyOptionsForFileEN4llvm12function_refIFvRNS_"
-     "4tidy16ClangTidyOptionsENS1_9StringRefEEEES6_",
-     TidyProvider provider, StringRef file) {
+GPU_TIDY_WRAP(tidy::ClangTidyOptions, TidyOptions,
+              "_ZN5clang6clangd21getTidyOptionsForFileEN4llvm12function_refIFvRNS_"
+              "4tidy16ClangTidyOptionsENS1_9StringRefEEEES6_",
+              TidyProvider provider, StringRef file) {
   tidy::ClangTidyOptions options = realTidyOptions(provider, file);
   options.Checks = options.Checks.value_or("") + ",gpu-*";
   return options;
 }
 
-WRAP(void, MangleCommand,
-     "_ZNK5clang6clangd14CommandManglerclERNS_7tooling14CompileCommandEN4llvm9StringRefE",
-     const void *mangler, tooling::CompileCommand &command, StringRef file) {
+GPU_TIDY_WRAP(void, MangleCommand,
+              "_ZNK5clang6clangd14CommandManglerclERNS_7tooling14CompileCommandEN4llvm9StringRefE",
+              const void *mangler, tooling::CompileCommand &command, StringRef file) {
   if (auto arguments = editor().commandFor(file)) {
     command.CommandLine = std::move(*arguments);
     command.Filename = file;
@@ -69,16 +65,17 @@ WRAP(void, MangleCommand,
   realMangleCommand(mangler, command, file);
 }
 
-WRAP(llvm::ErrorOr<PrecompiledPreamble>, BuildPreamble,
-     "_ZN5clang19PrecompiledPreamble5BuildERKNS_18CompilerInvocationEPKN4llvm12MemoryBufferENS_"
-     "14PreambleBoundsENS4_18IntrusiveRefCntPtrINS_17DiagnosticsEngineEEENS9_INS4_"
-     "3vfs10FileSystemEEESt10shared_ptrINS_22PCHContainerOperationsEEbNS4_9StringRefERNS_"
-     "17PreambleCallbacksE",
-     const CompilerInvocation &invocation, const llvm::MemoryBuffer *text, PreambleBounds bounds,
-     IntrusiveRefCntPtr<DiagnosticsEngine> diagnostics,
-     IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
-     std::shared_ptr<PCHContainerOperations> containers, bool isInMemory, StringRef storage,
-     PreambleCallbacks &callbacks) {
+GPU_TIDY_WRAP(
+    llvm::ErrorOr<PrecompiledPreamble>, BuildPreamble,
+    "_ZN5clang19PrecompiledPreamble5BuildERKNS_18CompilerInvocationEPKN4llvm12MemoryBufferENS_"
+    "14PreambleBoundsENS4_18IntrusiveRefCntPtrINS_17DiagnosticsEngineEEENS9_INS4_"
+    "3vfs10FileSystemEEESt10shared_ptrINS_22PCHContainerOperationsEEbNS4_9StringRefERNS_"
+    "17PreambleCallbacksE",
+    const CompilerInvocation &invocation, const llvm::MemoryBuffer *text, PreambleBounds bounds,
+    IntrusiveRefCntPtr<DiagnosticsEngine> diagnostics,
+    IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
+    std::shared_ptr<PCHContainerOperations> containers, bool isInMemory, StringRef storage,
+    PreambleCallbacks &callbacks) {
   std::vector<Editor::HeaderError> errors;
   ErrorTap tap(diagnostics, [&](const Diagnostic &error, std::string message) {
     if (!error.hasSourceManager() || error.getLocation().isInvalid())
@@ -97,16 +94,17 @@ WRAP(llvm::ErrorOr<PrecompiledPreamble>, BuildPreamble,
   return preamble;
 }
 
-WRAP(llvm::json::Value, Publish, "_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE",
-     const void *parameters) {
+GPU_TIDY_WRAP(llvm::json::Value, Publish,
+              "_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE", const void *parameters) {
   llvm::json::Value published = realPublish(parameters);
   editor().adjust(*published.getAsObject());
   return published;
 }
 
 // The remote index needs gRPC, and nothing else does.
-WRAP(std::unique_ptr<int>, RemoteIndex, "_ZN5clang6clangd6remote9getClientEN4llvm9StringRefES3_",
-     StringRef address, StringRef /*root*/) {
+GPU_TIDY_WRAP(std::unique_ptr<int>, RemoteIndex,
+              "_ZN5clang6clangd6remote9getClientEN4llvm9StringRefES3_", StringRef address,
+              StringRef /*root*/) {
   llvm::errs() << "gpu-clangd has no remote index, so it does not use " << address << '\n';
   return nullptr;
 }

@@ -20,6 +20,7 @@ Action actionOf(const Given &given) {
   constexpr std::pair<StringRef, Action> Switches[] = {{"help", Action::Help},
                                                        {"version", Action::Version},
                                                        {"list-checks", Action::ListChecks},
+                                                       {"init", Action::Init},
                                                        {"dump-config", Action::DumpConfig},
                                                        {"verify-config", Action::VerifyConfig}};
   for (auto [name, action] : Switches)
@@ -33,6 +34,7 @@ Error readRunOptions(const Given &given, RunOptions &options) {
                        .Case("json", Format::Json)
                        .Case("sarif", Format::Sarif)
                        .Case("github", Format::GitHub)
+                       .Case("html", Format::Html)
                        .Default(Format::Text);
   options.printsDiff = given.isOn("diff");
   if (options.printsDiff && options.format != Format::Text)
@@ -54,6 +56,19 @@ Error readRunOptions(const Given &given, RunOptions &options) {
     return createStringError("--measure-kernels: expected at least 1");
   if (options.measures && options.explainsLoops)
     return createStringError("--explain-loops shows no findings; run it apart from --measure");
+  options.dumpsFacts = given.isOn("dump-facts");
+  if (options.dumpsFacts &&
+      (options.format != Format::Text || options.fixing != Fixing::None || options.measures))
+    return createStringError("--dump-facts prints text in place of findings; run it apart from "
+                             "--format, --fix, --diff and --measure");
+  options.listsResources = given.isOn("resources");
+  if (Error error = given.readCount("resources-instantiations", options.mostInstantiations))
+    return error;
+  if (options.mostInstantiations == 0)
+    return createStringError("--resources-instantiations: expected at least 1");
+  if (options.listsResources && (options.explainsLoops || options.dumpsFacts))
+    return createStringError("run --resources apart from --explain-loops and --dump-facts");
+  options.foldsRemarks = !given.value("min-severity");
   options.profilesChecks = given.isOn("enable-check-profile");
   options.isQuiet = given.isOn("quiet");
   options.exportFixes = given.value("export-fixes").value_or("");
@@ -62,6 +77,10 @@ Error readRunOptions(const Given &given, RunOptions &options) {
     options.cacheFolder = folder ? absolutePath(*folder) : defaultCacheFolder();
   options.baseline = given.value("baseline").value_or("");
   options.writeBaseline = given.value("write-baseline").value_or("");
+  options.scope = llvm::StringSwitch<Scope>(given.value("report-in").value_or(""))
+                      .Case("sources", Scope::Sources)
+                      .Case("headers", Scope::Headers)
+                      .Default(Scope::All);
   options.stamp = given.value("stamp").value_or("");
   if (!options.writeBaseline.empty() && options.fixing != Fixing::None)
     return createStringError(
@@ -88,7 +107,7 @@ Error readConfigOptions(const Given &given, ConfigSource &configs) {
     return createStringError("give --config or --config-file, not both");
   if (text)
     configs.useText(*text, "--config", absolutePath("."));
-  if (Error error = file ? readFile(*file).moveInto(text) : Error::success())
+  if (Error error = file ? readFileOrPipe(*file).moveInto(text) : Error::success())
     return error;
   if (file)
     configs.useText(*text, *file, foldersAbove(absolutePath(*file)).front());
@@ -103,6 +122,7 @@ Error CommandLine::parse(ArrayRef<std::string> arguments) {
     StringRef word = arguments.front();
     if (word == "--") {
       commands.useFlags(arguments.drop_front());
+      commands.trustSdkIn(arguments);
       break;
     }
     if (!word.starts_with("-"))
@@ -115,6 +135,10 @@ Error CommandLine::parse(ArrayRef<std::string> arguments) {
   if (Error error =
           llvm::joinErrors(readRunOptions(given, options), readConfigOptions(given, configs)))
     return error;
+  Config typed;
+  llvm::cantFail(given.applyTo(typed));
+  commands.trustSdkIn(typed.extraArgsBefore);
+  commands.trustSdkIn(typed.extraArgs);
   auto database = given.value("p");
   hasDatabase = database.has_value();
   return database ? commands.useDatabase(*database) : Error::success();

@@ -11,6 +11,7 @@ struct CommandLine {
     Version,
     ListChecks,
     Explain,
+    Init,
     DumpConfig,
     VerifyConfig
   };

@@ -4,6 +4,7 @@
 #include "gpu-tidy/options/ConfigFile.h"
 #include "gpu-tidy/report/Formats.h"
 #include "gpu-tidy/support/Files.h"
+#include "gpu-tidy/support/Memory.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -46,6 +47,37 @@ llvm::Error printConfiguration(CommandLine &line) {
   return llvm::Error::success();
 }
 
+llvm::Error setUpProject() {
+  std::error_code code;
+  llvm::raw_fd_ostream file(".gpu-tidy", code, llvm::sys::fs::CD_CreateNew);
+  if (code)
+    return fileError(".gpu-tidy", code == std::errc::file_exists
+                                      ? "it exists already, and was left as it is"
+                                      : code.message());
+  file << "# Warnings only. `gpu-tidy --dump-config` prints every key.\n"
+          "MinSeverity: warning\n"
+          "# To accept today's warnings, run `gpu-tidy --write-baseline=.gpu-tidy-baseline.json .` "
+          "and add:\n"
+          "# Baseline: .gpu-tidy-baseline.json\n";
+  file.close();
+  if (file.has_error()) {
+    code = file.error();
+    file.clear_error();
+    return fileError(".gpu-tidy", code.message());
+  }
+  llvm::outs() << "# Wrote .gpu-tidy. For a hook, add this to .pre-commit-config.yaml:\n"
+                  "repos:\n"
+                  "  - repo: local\n"
+                  "    hooks:\n"
+                  "      - id: gpu-tidy\n"
+                  "        name: gpu-tidy\n"
+                  "        entry: gpu-tidy --quiet --warnings-as-errors=*\n"
+                  "        language: system\n"
+                  "        require_serial: true\n"
+                  "        files: \\.(hip|hiph|cu|cuh|c|cc|cpp|cxx|h|hh|hpp|hxx)$\n";
+  return llvm::Error::success();
+}
+
 llvm::Expected<ExitStatus> perform(CommandLine &line) {
   switch (line.action) {
   case Action::Lint: {
@@ -59,6 +91,10 @@ llvm::Expected<ExitStatus> perform(CommandLine &line) {
   }
   case Action::Help:
     llvm::outs() << helpText();
+    break;
+  case Action::Init:
+    if (llvm::Error error = setUpProject())
+      return error;
     break;
   case Action::Version:
     llvm::outs() << "gpu-tidy " GPU_TIDY_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
@@ -80,6 +116,10 @@ llvm::Expected<ExitStatus> perform(CommandLine &line) {
 } // namespace
 
 int main(int argc, char **argv) {
+  onOutOfMemory([] {
+    llvm::errs() << "gpu-tidy: error: ran out of memory\n";
+    std::_Exit(Failed);
+  });
   chooseColours(std::nullopt);
   CommandLine line;
   ExitStatus status = Failed;

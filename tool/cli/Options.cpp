@@ -15,38 +15,48 @@ constexpr OptionSpec Options[] = {
     {"p", "DIR", "Take flags from DIR/compile_commands.json"},
     {"extra-arg", "FLAG", "Add a compiler flag after the others"},
     {"extra-arg-before", "FLAG", "Add a compiler flag before the others"},
-    {"offload-arch", "ARCH", "The target; by default the build's, else gfx90a or sm_80",
+    {"offload-arch", "ARCH,...", "The targets; by default the build's, else gfx90a or sm_80",
      "OffloadArch"},
     {"sdk", "auto|none", "With 'none', ignore any installed HIP or CUDA"},
     {"checks", "GLOBS", "Turn checks on and off, as in '-*,gpu-loop-*'", "Checks"},
     {"warnings-as-errors", "GLOBS", "Exit with status 1 on these checks' warnings",
      "WarningsAsErrors"},
-    {"min-severity", "remark|warning", "With 'warning', hide remarks", "MinSeverity"},
+    {"min-severity", "remark|warning", "With 'warning', hide remarks; with 'remark', fold none",
+     "MinSeverity"},
     {"header-filter", "REGEX", "Report only in the included headers that match",
      "HeaderFilterRegex"},
     {"exclude-header-filter", "REGEX", "Do not report in the included headers that match",
      "ExcludeHeaderFilterRegex"},
     {"line-filter", "JSON", R"(Report only on these lines: [{"name":"a.hip","lines":[[1,9]]}])"},
-    {"baseline", "FILE", "Report only the findings that FILE does not hold"},
-    {"write-baseline", "FILE", "Accept all current findings, by writing them to FILE"},
+    {"report-in", "all|sources|headers",
+     "Report only in the sources, or only in what they include"},
+    {"strict", "", "Exit with status 2 on a skipped function or a gap", "Strict"},
+    {"baseline", "FILE", "Report only the findings, skips and gaps that FILE does not hold"},
+    {"write-baseline", "FILE",
+     "Accept all current findings, skips and gaps, by writing them to FILE"},
     {"fix", "", "Apply the safe fixes"},
     {"fix-notes", "", "Apply the fixes that state an assumption as well"},
     {"diff", "", "Print the fixes as a patch and write nothing"},
     {"measure", "", "Compile each fix, and report what it changes in the machine code"},
     {"measure-kernels", "N", "Measure a fix in at most N kernels or instantiations; by default 3"},
+    {"resources", "", "Compile every kernel, and report its registers, spills and occupancy"},
+    {"resources-instantiations", "N",
+     "Compile at most N instantiations of a kernel; by default 16"},
     {"export-fixes", "FILE", "Write the findings as YAML for clang-apply-replacements"},
     {"format-style", "STYLE", "Run clang-format on fixed lines: file, llvm, google, ...",
      "FormatStyle"},
-    {"format", "text|json|sarif|github", "How to print the findings"},
+    {"format", "text|json|sarif|github|html", "How to print the findings"},
     {"use-color", "", "Use colour; by default only on a terminal", "UseColor"},
-    {"quiet", "", "Print no progress and no summary"},
+    {"quiet", "", "Print no progress and no summary, and one line for all gaps"},
     {"config", "YAML", "Use this configuration instead of .gpu-tidy files"},
     {"config-file", "FILE", "Use this file instead of .gpu-tidy files"},
+    {"init", "", "Write a .gpu-tidy for a team's first day, and print the hook's entry"},
     {"dump-config", "", "Print the configuration in force"},
     {"verify-config", "", "Check the configuration for mistakes"},
     {"list-checks", "", "List the enabled checks"},
     {"explain", "CHECK", "Print a check's page"},
     {"explain-loops", "", "Print what is known about each loop"},
+    {"dump-facts", "", "For developers: print what the analyses know about each function"},
     {"j", "N", "Lint N files at once; by default one per core"},
     {"timeout", "SECONDS", "Give up on a file after this long; by default 600, and 0 for never"},
     {"stamp", "FILE", "On success, write FILE and the Make dependencies FILE.d"},
@@ -118,9 +128,14 @@ Error Given::readCount(StringRef name, unsigned &count) const {
 }
 
 Error Given::applyTo(Config &config) const {
-  for (const auto &[option, text] : all) {
+  std::string targets;
+  for (auto [option, text] : all) {
     if (option->name.starts_with("extra-arg"))
       (option->name == "extra-arg" ? config.extraArgs : config.extraArgsBefore).push_back(text);
+    if (option->name == "offload-arch" && !text.empty())
+      text = targets += "," + text;
+    if (option->name == "baseline")
+      config.baseline.clear();
     if (Error error = option->key.empty() ? Error::success() : config.set(option->key, text))
       return about(*option, std::move(error));
   }

@@ -1,22 +1,26 @@
 #pragma once
 
-#include "gpu-tidy/analysis/AccessIndex.h"
-#include "gpu-tidy/analysis/TripCount.h"
-
-#include "llvm/Support/Error.h"
+#include "gpu-tidy/analysis/SharedFacts.h"
+#include "gpu-tidy/analysis/loops/TripCount.h"
+#include "gpu-tidy/analysis/memory/AccessIndex.h"
+#include "gpu-tidy/support/Limits.h"
 
 #include <set>
+#include <variant>
 
 namespace clang::gputidy {
 
 /// All that is known about one device function. Built once, and shared by the checks.
 class FunctionFacts {
 public:
-  /// The error says why the function cannot be analysed.
-  static llvm::Expected<std::unique_ptr<FunctionFacts>> build(const FunctionDecl &function,
-                                                              Program &program);
+  /// Far above real code, and below what the recursive analyses' stacks can hold.
+  static constexpr Limit Nesting{2000, "levels of nesting"};
+  static constexpr Limit Nodes{2'000'000, "syntax nodes"};
+  enum class Refusal : std::uint8_t { TooLarge, NoFlowGraph };
+  static std::variant<std::unique_ptr<FunctionFacts>, Refusal> build(const FunctionDecl &function,
+                                                                     SharedFacts &shared);
 
-  FunctionFacts(const FunctionDecl &function, Program &program, const FunctionEffects &effects,
+  FunctionFacts(const FunctionDecl &function, SharedFacts &shared, const FunctionEffects &effects,
                 std::unique_ptr<FlowGraph> graph);
 
   const TripCount &tripsOf(const Loop &loop);
@@ -31,7 +35,10 @@ public:
 
   const FunctionDecl &function;
   ASTContext &context;
-  Program &program;
+  SyntaxTrees &trees;
+  Variables &variables;
+  Origins &origins;
+  Objects &objects;
   const FunctionEffects &effects;
   const SyntaxTree &tree;
 
@@ -46,8 +53,6 @@ public:
   Symbols &symbols;
   Inductions inductions;
   AccessIndex accesses;
-  /// What CodeSize.h has worked out so far.
-  std::map<const Loop *, Integer> sizes;
 
 private:
   std::map<const Loop *, TripCount> trips;

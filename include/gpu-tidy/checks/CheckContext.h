@@ -2,7 +2,11 @@
 
 #include "gpu-tidy/analysis/FunctionFacts.h"
 #include "gpu-tidy/checks/Registry.h"
-#include "gpu-tidy/rewrite/FixBuilder.h"
+#include "gpu-tidy/findings/WavePicture.h"
+#include "gpu-tidy/patterns/OptimizerModel.h"
+#include "gpu-tidy/patterns/Waste.h"
+#include "gpu-tidy/rewrite/BuildVariants.h"
+#include "gpu-tidy/rewrite/CodeBuilder.h"
 #include "gpu-tidy/rewrite/ValueNames.h"
 #include "gpu-tidy/threads/Threads.h"
 
@@ -12,6 +16,9 @@ struct Note {
   SourceLocation location;
   std::string message;
 };
+
+/// As `--measure` weighs a memory or double-precision operation against other instructions.
+constexpr double MemoryCost = 5;
 
 /// What one check found in one function, or in one instantiation of it.
 struct Finding {
@@ -25,6 +32,15 @@ struct Finding {
   bool needsAllInstances = false;
   std::vector<Note> notes;
   std::optional<Fix> fix;
+  /// What one occurrence wastes, in instructions, and the same for the places that its notes add.
+  double cost = MemoryCost;
+  std::vector<std::pair<SourceLocation, double>> alsoAt;
+  WavePicture wave;
+
+  /// Where its work is done: a finding at a function's name costs nothing there.
+  SourceLocation hotSpot() const {
+    return cost == 0 && !alsoAt.empty() ? alsoAt.front().first : range.getBegin();
+  }
 };
 
 struct CheckSettings {
@@ -36,22 +52,35 @@ struct CheckSettings {
 /// What the checks get for one function, and where they put their findings.
 class CheckContext {
 public:
-  CheckContext(FunctionFacts &facts, Threads &threads, const CheckSettings &settings)
-      : facts(facts), threads(threads), settings(settings), source(facts.function) {}
+  CheckContext(FunctionFacts &facts, Threads &threads, UnitText &text,
+               const CheckSettings &settings)
+      : facts(facts), threads(threads), settings(settings), source(facts.function, text),
+        variants(text, facts) {}
   CheckContext(const CheckContext &) = delete;
 
   std::vector<Finding> run(const CheckInfo &check);
 
   void report(Finding finding) { findings.push_back(std::move(finding)); }
-  unsigned option(StringRef name) const;
+  unsigned option(const CountOption &count) const { return valueOf(count); }
+  bool option(const FlagOption &flag) const { return valueOf(flag) != 0; }
+
+  /// The estimated share of the kernel's work. 0 for a remark.
+  double wasteOf(const Finding &finding);
 
   const Names &names();
-  FixBuilder newFix() { return {source, names()}; }
+  /// For a rewrite at the statement. It has failed already if the function allows none there.
+  CodeBuilder newFix(const Stmt &at);
+  /// For a change to pragmas or attributes alone, which is harmless in any function.
+  FixBuilder newPragmaFix() { return {source, names()}; }
   std::string quote(const Stmt &stmt) const { return source.quote(stmt); }
 
   /// Another build or instantiation may see other code here, so no rewrite of it is sure.
   bool hasUnseenVariants(const Stmt &stmt);
+  /// Likewise from the statement `first` up to `last`, with what they call.
+  bool hasUnseenVariants(const Stmt &first, const Stmt &last);
 
+  /// A plain C++ compiler may compile the function too, with no vector types.
+  bool mayLackSdk();
   /// Counts an attempt of the running check to rewrite this loop's nest. Each takes time in
   /// proportion to the nest and only one can be applied in a round, so their number is limited.
   bool mayRewrite(const Loop &loop);
@@ -60,12 +89,19 @@ public:
   Threads &threads;
   const CheckSettings &settings;
   const Source source;
+  BuildVariants variants;
+  OptimizerModel optimizer{facts};
 
 private:
+  unsigned valueOf(const OptionInfo &option) const;
+  bool isRewritable();
+
+  std::optional<bool> rewritable;
   const CheckInfo *running = nullptr;
   std::vector<Finding> findings;
   llvm::DenseMap<const Loop *, unsigned> rewrites;
   std::optional<Names> usedNames;
+  std::optional<WorkProfile> profile;
   llvm::DenseMap<const Stmt *, bool> unseenVariants;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu-tidy/findings/Severity.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -9,8 +11,6 @@
 #include <string>
 
 namespace clang::gputidy {
-
-enum class Severity : std::uint8_t { Remark, Warning };
 
 class CheckContext;
 
@@ -23,12 +23,28 @@ struct OptionInfo {
   unsigned lowest = 0;
 };
 
+struct CountOption : OptionInfo {
+  constexpr CountOption(llvm::StringRef name, unsigned defaultValue, unsigned lowest = 0)
+      : OptionInfo{name, Type::Count, defaultValue, lowest} {}
+};
+
+struct FlagOption : OptionInfo {
+  constexpr FlagOption(llvm::StringRef name, bool isOn)
+      : OptionInfo{name, Type::Flag, isOn ? 1U : 0U} {}
+};
+
+/// Each check's file defines its own.
 struct CheckInfo {
   llvm::StringRef name;
+  Category category;
   llvm::StringRef summary;
   void (*run)(CheckContext &);
   llvm::ArrayRef<OptionInfo> options;
   bool isOnByDefault = true;
+  /// It runs on kernels under `--resources`, and its findings are drafts for the driver to finish.
+  bool needsFigures = false;
+  /// A warning that wastes a smaller share of its kernel becomes a remark.
+  double leastWaste = 0;
 };
 
 /// In the order in which their fixes are applied when they meet in one loop nest.

@@ -6,8 +6,10 @@
 
 namespace clang::gputidy {
 
-enum class Format : std::uint8_t { Text, Json, Sarif, GitHub };
+enum class Format : std::uint8_t { Text, Json, Sarif, GitHub, Html };
 enum class Fixing : std::uint8_t { None, Safe, Assumed };
+/// Where to report: in the files of the run's paths, in those that they include, or in both.
+enum class Scope : std::uint8_t { All, Sources, Headers };
 
 struct RunOptions {
   std::vector<std::string> paths;
@@ -15,15 +17,22 @@ struct RunOptions {
   Fixing fixing = Fixing::None;
   bool printsDiff = false;
   bool explainsLoops = false;
+  bool dumpsFacts = false;
   bool measures = false;
   unsigned mostKernelsMeasured = 3;
+  bool listsResources = false;
+  /// Of one kernel, for each target.
+  unsigned mostInstantiations = 16;
   bool profilesChecks = false;
   bool isQuiet = false;
+  /// On a terminal, where there are many.
+  bool foldsRemarks = true;
   std::string exportFixes;
   std::string baseline;
   std::string writeBaseline;
   std::string stamp;
   LineFilter lineFilter;
+  Scope scope = Scope::All;
   SdkChoice sdk = SdkChoice::Auto;
   unsigned jobs = 1;
   /// For one file, in seconds. 0 for none.
@@ -31,6 +40,9 @@ struct RunOptions {
   /// "" for no cache.
   std::string cacheFolder;
   unsigned cacheMegabytes = 512;
+
+  bool listsLoops() const { return explainsLoops || format == Format::Html; }
+  bool compiles() const { return measures || listsResources; }
 };
 
 enum ExitStatus : std::uint8_t { Completed = 0, WarningsAsErrors = 1, Failed = 2 };

@@ -10,10 +10,11 @@ namespace clang::gputidy {
 llvm::StringRef builtinFolder();
 
 struct BuiltinHeader {
-  llvm::StringRef name;
+  std::string name;
+  /// Ends with a zero byte, and lasts as long as the program.
   llvm::StringRef text;
 };
-llvm::ArrayRef<BuiltinHeader> builtinHeaders();
+std::vector<BuiltinHeader> builtinHeadersFor(const Command &command);
 
 /// The disk with the built-in headers added, and without an SDK that the command must not see.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Command &command);

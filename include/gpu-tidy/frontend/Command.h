@@ -21,7 +21,11 @@ struct Flags {
   std::vector<std::string> forcedIncludes;
   /// `-std`, `-O` and other options that change the language.
   std::vector<std::string> language;
+  /// Those that change the code and that only nvcc has, such as `-maxrregcount=64`.
+  std::vector<std::string> nvccOptions;
   std::optional<Dialect> dialect;
+  /// The command asks Clang for CUDA, so nvcc's macros are not defined.
+  bool isClangCuda = false;
   std::string architecture;
   /// One that Clang does not know.
   std::string unknownArchitecture;
@@ -32,6 +36,9 @@ struct Flags {
   llvm::Error add(llvm::ArrayRef<std::string> arguments, llvm::StringRef directory);
   /// Likewise for a whole command, which starts with a compiler or its launcher.
   llvm::Error addCommand(llvm::ArrayRef<std::string> command, llvm::StringRef directory);
+
+  /// For a switch of `language`, by the later of it and its `no-` form.
+  bool isOn(llvm::StringRef name, bool byDefault = false) const;
 
   /// The folders of `searchPath` that hold the user's own headers.
   std::vector<std::string> userFolders() const;
@@ -52,6 +59,17 @@ struct Command {
   SdkChoice sdk = SdkChoice::Auto;
   /// Whatever it is parsed as, nvcc may have to accept its fixes.
   bool mayBeCuda = false;
+  /// `Flags::sdkRoot` from the command line alone. Programs in it may be run.
+  std::string sdkRootOfUser;
+
+  /// It is parsed as HIP though it has CUDA's names, as if hipify had run.
+  bool isHipified = false;
+  /// The PyTorch headers that it includes and that its flags do not lead to.
+  std::vector<std::string> torchHeaders;
+
+  Target target() const;
+  /// Tells it from the other commands of a run.
+  std::string key() const { return file + "\n" + architecture; }
 };
 
 } // namespace clang::gputidy

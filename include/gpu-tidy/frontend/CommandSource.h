@@ -17,12 +17,15 @@ namespace clang::gputidy {
 struct CommandExtras {
   std::vector<std::string> before;
   std::vector<std::string> after;
-  std::string architecture;
+  std::vector<std::string> architectures;
   SdkChoice sdk = SdkChoice::Auto;
 };
 
 struct PlannedCommand {
-  Command command;
+  /// One for each target; never none.
+  std::vector<Command> commands;
+  /// For a source in CUDA's spelling that is wanted for AMD, in case only NVIDIA can compile it.
+  std::optional<Command> forNvidia;
   Scan scan;
 };
 
@@ -34,6 +37,8 @@ public:
   ~CommandSource();
 
   void useFlags(std::vector<std::string> arguments) { fixedFlags = std::move(arguments); }
+  /// Notes the SDK that these options from the command line name, if any.
+  void trustSdkIn(llvm::ArrayRef<std::string> arguments);
   /// `path` is a database or its folder.
   llvm::Error useDatabase(llvm::StringRef path);
   /// The files of the database that `useDatabase` chose.
@@ -53,6 +58,7 @@ private:
   const tooling::CompileCommand *commandOfIncluder(Database &database, llvm::StringRef file);
 
   std::optional<std::vector<std::string>> fixedFlags;
+  std::string sdkRootOfUser;
   Database *chosen = nullptr;
   std::map<std::string, std::unique_ptr<Database>> databases;
   SourceScanner sources;

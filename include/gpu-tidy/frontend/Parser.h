@@ -25,7 +25,8 @@ struct ParsedUnit {
   const ParseLog &log;
 };
 
-/// The body belongs to host code in a system header, which no check ever looks at.
+/// The body belongs to host code in a system header, and cannot lead to a launch of the user's
+/// code.
 bool isNeedlessBody(const Decl &decl);
 
 /// A compiler that is ready for an action on the command's file. `overlay` and `log` must outlive

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu-tidy/lint/Reports.h"
+#include "gpu-tidy/findings/Reports.h"
 #include "gpu-tidy/options/Config.h"
 #include "gpu-tidy/support/ParseLog.h"
 #include "gpu-tidy/target/Targets.h"
@@ -22,8 +22,14 @@ struct LintRequest {
   /// The top-level declarations to look through.
   llvm::ArrayRef<const Decl *> roots;
   bool explainsLoops = false;
-  /// The file's name for the reports' `kernels`, which are left out when this is "".
+  /// The unit's name for the reports' `kernels`, which are left out when this is "".
   llvm::StringRef measuredUnit;
+  bool recordsMeanings = false;
+  bool dumpsFacts = false;
+  /// Headers that are the user's, wherever they lie.
+  llvm::ArrayRef<std::string> namedHeaders;
+  /// Fills in what `--resources` needs. It takes a `measuredUnit`.
+  bool listsKernels = false;
 };
 
 /// Runs the enabled checks on the sound device functions of one translation unit. The command

@@ -17,7 +17,10 @@ struct Config {
   std::string headerFilter = ".*";
   std::string excludeHeaderFilter;
   std::string formatStyle = "none";
-  std::string offloadArch;
+  std::vector<std::string> offloadArchs;
+  /// An absolute path.
+  std::string baseline;
+  bool isStrict = false;
   Severity minSeverity = Severity::Remark;
   std::optional<bool> useColor;
   std::vector<std::string> extraArgs;

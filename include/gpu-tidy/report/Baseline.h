@@ -1,28 +1,41 @@
 #pragma once
 
-#include "gpu-tidy/report/Outcome.h"
+#include "gpu-tidy/report/Fingerprints.h"
+#include "gpu-tidy/report/RecordedKernels.h"
 
 #include "llvm/Support/Error.h"
 
 namespace clang::gputidy {
 
-/// Names a finding by its check, its function and the code on its line, so that it keeps the name
-/// when lines move, are indented, or gain a comment. Baseline files hold it: it must never change.
-std::string fingerprintOf(const Report &report, const Outcome &outcome);
-
-/// The findings that a project has accepted for now.
+/// The findings, skips and gaps that a project has accepted for now.
 class Baseline {
 public:
   /// `path` is where the file is, or will be. Its entries name files relative to that.
   static llvm::Expected<Baseline> parse(llvm::StringRef text, llvm::StringRef path);
-  static std::string write(const Outcome &outcome, llvm::StringRef path);
+  struct Written {
+    std::string text;
+    size_t keptKernels = 0;
+  };
+  /// Keeps from the `old` text what only a compilation could find, where the run made none.
+  static Written write(const Outcome &outcome, llvm::StringRef path, llvm::StringRef old);
 
   /// Uses up one entry, so that a second copy of an accepted finding is new.
   bool take(const Report &report, const Outcome &outcome);
+  bool take(const FunctionReport &skipped);
+  bool take(const Gap &gap);
+
+  RecordedKernels kernels;
 
 private:
+  /// `name` holds an entry's other fields, each on a line.
+  bool takeEntry(llvm::StringRef list, const Place &place, const std::string &name);
+
+  std::int64_t version = 0;
   std::string folder;
-  std::map<std::pair<std::string, std::string>, std::int64_t> counts;
+  StatementFingerprints fingerprints;
+  std::vector<llvm::json::Value> spills;
+  /// By list, file and name.
+  std::map<std::tuple<std::string, std::string, std::string>, std::int64_t> counts;
 };
 
 } // namespace clang::gputidy

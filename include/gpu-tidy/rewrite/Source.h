@@ -1,9 +1,8 @@
 #pragma once
 
-#include "gpu-tidy/rewrite/Edit.h"
+#include "gpu-tidy/rewrite/UnitText.h"
 
 #include "clang/AST/Expr.h"
-#include "clang/Lex/Token.h"
 
 #include <optional>
 
@@ -12,7 +11,7 @@ namespace clang::gputidy {
 /// The text of the file that a function is written in.
 class Source {
 public:
-  explicit Source(const FunctionDecl &function);
+  Source(const FunctionDecl &function, UnitText &unitText);
 
   FileID file() const { return fileId; }
 
@@ -28,14 +27,11 @@ public:
   /// In quotes, on one line and shortened, for a message.
   std::string quote(const Stmt &stmt) const;
 
-  struct RawToken {
-    tok::TokenKind kind;
-    Span span;
-    bool startsLine;
-  };
   /// Comments are left out.
-  std::vector<RawToken> tokensIn(Span span) const;
-  /// Holds a preprocessor directive other than `#pragma`, so another build may see other code.
+  std::vector<RawToken> tokensIn(Span span) const { return unitText.tokensIn(fileId, span); }
+  Expansion withMacrosExpanded(Span span) const { return unitText.expansionOf(fileId, span); }
+  ArrayRef<Conditional> conditionals() const { return unitText.conditionalsIn(fileId); }
+  /// Holds a directive other than a loop's pragma, so another build or place may see other code.
   bool hasDirective(Span span) const;
 
   unsigned lineStart(unsigned offset) const;
@@ -53,17 +49,26 @@ public:
 
   /// The author's style, as this function shows it.
   const std::string &indentUnit() const { return unit; }
+  unsigned lineLimit() const { return unitText.lineLimitOf(fileId); }
   bool putsBracesOnOwnLine() const { return bracesOnOwnLine; }
 
 private:
+  /// Those of the function's body.
+  ArrayRef<RawToken> tokensBefore(unsigned offset) const;
+  /// Only comments, directives and `_Pragma` operators.
+  bool holdsNoCode(Span lines) const;
+  /// Also within a token or a continued line.
+  bool isInComment(unsigned offset) const;
   std::string findIndentUnit() const;
   bool findsBraceOnOwnLine() const;
 
   const FunctionDecl &function;
+  UnitText &unitText;
   const SourceManager &sources;
   const LangOptions &language;
   FileID fileId;
   StringRef buffer;
+  mutable std::optional<std::vector<RawToken>> bodyTokens;
   std::string unit;
   bool bracesOnOwnLine;
 };

@@ -7,6 +7,10 @@
 #include <string>
 #include <vector>
 
+namespace clang {
+class IdentifierInfo;
+}
+
 namespace clang::gputidy {
 
 /// What happened while a file was parsed, which its AST alone does not show.
@@ -20,6 +24,11 @@ struct ParseLog {
   std::vector<std::string> missingIncludes;
   /// Each use of `__global__`, to notice a kernel that an error removed from the AST.
   std::vector<SourceLocation> kernelKeywords;
+  /// In the user's files: the identifiers that reached the parser, what `#if` left out, and each
+  /// lambda's mark, such as `__device__`.
+  std::vector<std::pair<const IdentifierInfo *, SourceLocation>> names;
+  std::vector<SourceRange> inactive;
+  std::vector<SourceLocation> deviceKeywords;
   Lookups lookups;
 };
 

@@ -12,14 +12,25 @@ std::string symbolOf(const FunctionDecl &kernel);
 /// Marked `__global__` or `__device__` by its author, or a lambda or local method in such code.
 bool isDeviceCode(const FunctionDecl &function);
 
-/// Part of an SDK, the C++ library or the compiler, and not redefined by the user.
+/// It can only run on the host.
+bool isHostCode(const FunctionDecl &function);
+/// A local or parameter of host code. Device code sees it only as a lambda's capture.
+bool isHostVariable(const Decl &decl);
+/// In a system header or built in, and not redefined by the user.
 bool isFromSystem(const Decl &decl);
 
+/// Part of an SDK, the C or C++ library or the compiler. Other libraries have system headers too,
+/// and their names promise nothing.
+bool isFromSdk(const Decl &decl);
+
+bool isSdkHeader(StringRef path);
 bool isSharedVariable(const VarDecl &variable);
 
 /// Device code can never change it.
 bool isReadOnlyVariable(const VarDecl &variable);
 
+/// Where the build has nvcc's `--restrict`, writes it into a kernel's pointer parameters.
+void applyRestrictOption(const FunctionDecl &function);
 /// Null for what no function declares.
 const FunctionDecl *enclosingFunction(const Decl &decl);
 

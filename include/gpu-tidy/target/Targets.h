@@ -18,12 +18,21 @@ struct Target {
   unsigned segmentBytes = 0;
   /// The most static shared memory that a block can have.
   unsigned sharedBytes = 0;
+  /// How many compute units pool their shared memory.
+  unsigned pooledUnits = 1;
+
+  /// In a 16-byte read, which pass serves each four lanes of 32. "" where they go in order.
+  llvm::StringRef wideReadPasses;
 
   static constexpr unsigned BankBytes = 4;
 };
 
 /// Takes `gfx90a`, `gfx90a:xnack+` or `sm_80`. Nothing when Clang does not know the processor.
 std::optional<Target> targetNamed(llvm::StringRef architecture);
+
+/// What every part of a run takes the target to be. A processor that Clang does not know counts as
+/// the dialect's default one, and only AMD has a choice of wave.
+Target resolveTarget(llvm::StringRef architecture, Dialect dialect, bool wantsWave64);
 
 llvm::StringRef defaultArchitecture(Dialect dialect);
 

@@ -15,7 +15,7 @@ struct VectorShape {
   };
   Family family = Family::Clang;
   QualType element;
-  unsigned lanes = 0;
+  unsigned components = 0;
 };
 
 std::optional<VectorShape> vectorShapeOf(QualType type);
@@ -24,9 +24,9 @@ std::optional<VectorShape> vectorShapeOf(QualType type);
 bool isSdkValueType(QualType type);
 
 /// The SDK's name for a vector of this element, such as "uchar4", or "" when it has none.
-std::string sdkVectorName(QualType element, unsigned lanes);
+std::string sdkVectorName(QualType element, unsigned components);
 
 /// For `v.x`, `v[i]` or `v.s3`, the vector `v` (a pointer to it for `v->x`); otherwise null.
-const Expr *vectorOfLane(const Expr &lane);
+const Expr *vectorOfComponent(const Expr &component);
 
 } // namespace clang::gputidy

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gpu-tidy/threads/Threads.h"
+#include "gpu-tidy/target/Targets.h"
+#include "gpu-tidy/threads/SampleWave.h"
 
 namespace clang::gputidy {
 
@@ -23,13 +24,14 @@ struct AccessPattern {
   Polynomial stride = Polynomial::unknown();
   /// Some neighbours leave a gap between them.
   bool hasGaps = false;
+  bool isRead = false;
 
   /// No lane's address depends on a run-time distance.
   bool isExact() const;
   size_t distinctAddresses() const;
 };
 
-AccessPattern patternOf(const Polynomial &address, Integer size, const Stmt &at, Wave &wave);
+AccessPattern patternOf(const Polynomial &address, Integer size, const Stmt &at, SampleWave &wave);
 
 struct SegmentCount {
   /// Lanes a run-time distance apart are taken to share none.
@@ -39,19 +41,15 @@ struct SegmentCount {
 };
 SegmentCount segmentsOf(const AccessPattern &pattern, const Target &target);
 
+struct Collisions {
+  unsigned degree = 1;
+  /// All that meet another, and those that queue for the worst bank.
+  std::set<unsigned> lanes;
+  std::set<unsigned> worst;
+};
+Collisions collisionsOf(const AccessPattern &pattern, const Target &target);
+
 /// The most words that one pass of lanes wants from one bank. The pattern is exact.
 unsigned conflictDegreeOf(const AccessPattern &pattern, const Target &target);
-
-/// Accesses of one loop that go to the same element of an array of records, in every lane.
-struct RecordAccesses {
-  /// In source order. The pattern is that of the first.
-  SmallVector<const Access *, 2> members;
-  AccessPattern pattern;
-  const Wave *wave = nullptr;
-  /// How many different bytes they touch for one lane.
-  Integer coveredBytes = 0;
-};
-/// Leaves out the accesses that are plainly contiguous. A helper's come once for each call.
-std::vector<RecordAccesses> accessesBySpace(Space space, FunctionFacts &facts, Threads &threads);
 
 } // namespace clang::gputidy

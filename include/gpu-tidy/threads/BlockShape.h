@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu-tidy/analysis/Program.h"
+#include "gpu-tidy/program/Program.h"
 
 #include <array>
 
@@ -16,6 +16,9 @@ struct BlockShape {
   /// `threadIdx` along the axis, for the thread with this number in the block.
   unsigned coordinate(unsigned thread, unsigned axis) const;
 };
+
+/// No block that runs the function is larger along each axis, in any launch in the file.
+std::array<unsigned, 3> largestExtentsOf(const FunctionDecl &function, Program &program);
 
 /// From the largest launch in the file that shows it, else `__launch_bounds__`, else a usual shape
 /// for the axes that the function and its callees use.

@@ -17,8 +17,7 @@
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(n) __attribute__((aligned(n)))
 
-extern const __device__ uint3 threadIdx, blockIdx;
-extern const __device__ dim3 blockDim, gridDim;
+#include <gpu-tidy/indices.h>
 
 extern "C" {
 __device__ int printf(const char *, ...);
@@ -61,9 +60,11 @@ __GPU_TIDY_OTHER_ATOMIC(atomicXor)
 __GPU_TIDY_OTHER_ATOMIC(atomicCAS)
 
 template <class T> __device__ T __ldg(const T *);
+#ifdef __HIP__
 template <class T> __device__ T __ldcs(const T *);
 template <class T> __device__ T __ldcg(const T *);
 template <class T, class U> __device__ void __stcs(T *, U);
+#endif
 template <class T> __device__ T __shfl(T, int, int = 64);
 template <class T> __device__ T __shfl_up(T, unsigned, int = 64);
 template <class T> __device__ T __shfl_down(T, unsigned, int = 64);

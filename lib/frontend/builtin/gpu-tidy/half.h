@@ -9,6 +9,10 @@ struct __half_raw {
   unsigned short x;
   __GPU_TIDY_BOTH operator __half() const;
 };
+struct __half2_raw {
+  unsigned short x, y;
+  __GPU_TIDY_BOTH operator __half2() const;
+};
 
 __GPU_TIDY_BOTH half __float2half(float), __float2half_rn(float), __float2half_rz(float);
 __GPU_TIDY_BOTH half __double2half(double), __int2half_rn(int), __uint2half_rn(unsigned);

@@ -19,7 +19,7 @@
   struct alignas(2) One {                                                                          \
     unsigned short __x;                                                                            \
     One() = default;                                                                               \
-    template <class T, class = std::enable_if_t<std::is_arithmetic<T>::value>>                     \
+    template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>        \
     __GPU_TIDY_BOTH One(T);                                                                        \
     __GPU_TIDY_BOTH operator float() const;                                                        \
   };                                                                                               \

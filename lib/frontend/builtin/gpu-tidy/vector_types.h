@@ -24,16 +24,17 @@ template <class T> struct alignas(4 * sizeof(T)) HIP_vector_base<T, 4> {
 template <class T, unsigned N> struct HIP_vector_type : HIP_vector_base<T, N> {
   using value_type = T;
   HIP_vector_type() = default;
-  template <class U, class = std::enable_if_t<N != 1 && std::is_convertible<U, T>::value>,
+  template <class U,
+            class = typename std::enable_if<N != 1 && std::is_convertible<U, T>::value>::type,
             class = void>
   __GPU_TIDY_BOTH explicit constexpr HIP_vector_type(U all) : HIP_vector_base<T, N>{T(all)} {}
-  template <class... U, class = std::enable_if_t<sizeof...(U) == N>>
+  template <class... U, class = typename std::enable_if<sizeof...(U) == N>::type>
   __GPU_TIDY_BOTH constexpr HIP_vector_type(U... lanes) : HIP_vector_base<T, N>{T(lanes)...} {}
   template <class U> __GPU_TIDY_BOTH explicit HIP_vector_type(const HIP_vector_type<U, N> &);
 
 #define __GPU_TIDY_COMPOUND(op)                                                                    \
   __GPU_TIDY_BOTH HIP_vector_type &operator op## = (const HIP_vector_type &);                      \
-  template <class U, class = std::enable_if_t<std::is_convertible<U, T>::value>>                   \
+  template <class U, class = typename std::enable_if<std::is_convertible<U, T>::value>::type>      \
   __GPU_TIDY_BOTH HIP_vector_type &operator op## = (U);
   __GPU_TIDY_OPERATORS(__GPU_TIDY_COMPOUND)
   __GPU_TIDY_BOTH HIP_vector_type operator-() const;

@@ -9,6 +9,23 @@
 #include <gpu-tidy/runtime.h>
 
 #define __HIP_PLATFORM_AMD__ 1
+#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ (1)
+#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ (1)
+#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ (1)
+#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ (1)
+#define __HIP_ARCH_HAS_DOUBLES__ (1)
+#define __HIP_ARCH_HAS_WARP_VOTE__ (1)
+#define __HIP_ARCH_HAS_WARP_BALLOT__ (1)
+#define __HIP_ARCH_HAS_WARP_SHUFFLE__ (1)
+#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ (1)
+#define __HIP_ARCH_HAS_3DGRID__ (1)
+#define __HIP_ARCH_HAS_WARP_FUNNEL_SHIFT__ (0)
+#define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ (0)
+#define __HIP_ARCH_HAS_SURFACE_FUNCS__ (0)
+#define __HIP_ARCH_HAS_DYNAMIC_PARALLEL__ (0)
 #define __gpu_tidy_first(first, ...) first
 #define __launch_bounds__(...)                                                                     \
   __attribute__((amdgpu_flat_work_group_size(1, __gpu_tidy_first(__VA_ARGS__, ))))
@@ -32,6 +49,7 @@
 #define hipGridDim_z gridDim.z
 
 typedef __gpu_tidy_device_properties hipDeviceProp_t;
+typedef int hipDevice_t;
 extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = 0);
 
 static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE;

@@ -1,0 +1,86 @@
+#include "../fixes/Reciprocal.h"
+
+#include "gpu-tidy/analysis/flow/Execution.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace clang::gputidy {
+namespace {
+
+/// In instructions.
+constexpr double FloatCost = 10;
+constexpr double WideIntegerCost = 80;
+/// One division is lost in a loop of more instructions than this.
+constexpr Integer LongestLoopThatGains = 120;
+
+void addOthers(ArrayRef<const BinaryOperator *> divisions, Finding &finding) {
+  for (const BinaryOperator *other : divisions.drop_front()) {
+    finding.notes.push_back({other->getOperatorLoc(), "and here"});
+    finding.alsoAt.emplace_back(other->getOperatorLoc(), finding.cost);
+  }
+}
+
+bool isFastMath(const BinaryOperator &division, const LangOptions &language) {
+  return division.getFPFeaturesInEffect(language).getAllowReciprocal() ||
+         language.GPUDeviceApproxTranscendentals;
+}
+
+void report(const InvariantDivision &group, Invariance &invariance, CheckContext &context) {
+  FunctionFacts &facts = context.facts;
+  const BinaryOperator &first = *group.divisions.front();
+  QualType type = typeOfDivision(first);
+  Finding finding{.range = first.getSourceRange(), .cost = FloatCost};
+  finding.message = "every iteration divides by " + context.quote(group.divisor()) +
+                    ", which the loop does not change; ";
+  bool isHot =
+      runsOnEveryIteration(first, *group.loop, facts) && !facts.function.isDependentContext();
+  if (type->isFloatingType()) {
+    if (isFastMath(first, facts.context.getLangOpts()))
+      return;
+    finding.message += "multiplying by its reciprocal is far cheaper";
+    finding.fix = reciprocalFix(group, invariance, context);
+    isHot &= context.optimizer.sizeOfIteration(*group.loop) <=
+             LongestLoopThatGains * Integer(group.divisions.size());
+  } else {
+    finding.message += "a running remainder, or a multiplier from the host, would replace it";
+    isHot &= facts.context.getTypeSize(type) == 64;
+    finding.cost = WideIntegerCost;
+  }
+  if (isHot && context.threads.waves.firstIn(facts).lanesAt(first).count() > 1)
+    finding.severity = Severity::Warning;
+  addOthers(group.divisions, finding);
+  context.report(std::move(finding));
+}
+
+void run(CheckContext &context) {
+  if (!hasAny(context.facts.effects.effectsIn(*context.facts.function.getBody()), Effect::Costly))
+    return;
+  SmallVector<const BinaryOperator *> unflattening = findUnflattening(context.facts);
+  if (!unflattening.empty()) {
+    Finding finding{
+        .range = unflattening.front()->getSourceRange(),
+        .severity = Severity::Warning,
+        .message = llvm::formatv(
+            "{0} divisions and remainders in 64 bits take the thread's index apart, and each is a "
+            "long routine; "
+            "32-bit indices, more axes in the grid or multipliers from the host would replace them",
+            unflattening.size()),
+        .cost = WideIntegerCost};
+    addOthers(unflattening, finding);
+    context.report(std::move(finding));
+  }
+  Invariance invariance(context.facts);
+  for (const InvariantDivision &group : findInvariantDivisions(context.facts, invariance))
+    if (!llvm::is_contained(unflattening, group.divisions.front()))
+      report(group, invariance, context);
+}
+
+} // namespace
+
+extern const CheckInfo InvariantDivisions = {.name = "gpu-invariant-division",
+                                             .category = Category::Performance,
+                                             .summary = "divisions by a value that does not change",
+                                             .run = run,
+                                             .leastWaste = 0.1};
+
+} // namespace clang::gputidy

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gpu-tidy/analysis/flow/Execution.h"
+#include "gpu-tidy/checks/CheckContext.h"
+
+namespace clang::gputidy {
+
+// The analyses compute with the constants that were parsed. These give their answers where they
+// also hold for the constants that `#if`, `-D` or the size of a wave would choose in another build.
+
+bool surelyRunsInEveryBuild(const Loop &loop, CheckContext &context);
+
+std::optional<Preconditions> preconditionsInEveryBuild(const Stmt &node, const Loop &outer,
+                                                       CheckContext &context);
+
+bool mayFaultInSomeBuild(const Expr &expr, Position position, CheckContext &context);
+
+/// The accesses that have this one's address have it in every build.
+bool hasSameFellowsInEveryBuild(const Access &access, CheckContext &context);
+
+/// Which of the loop's accesses to its object this one meets is the same in every build.
+bool meetsSameInEveryBuild(const Access &access, const Loop &loop, CheckContext &context);
+
+} // namespace clang::gputidy

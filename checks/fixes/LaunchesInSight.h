@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gpu-tidy/checks/CheckContext.h"
+
+namespace clang::gputidy {
+
+/// No file, build or unread statement launches these instantiations of the context's kernel in any
+/// way that `Launches` does not show.
+bool areAllLaunchesInSight(ArrayRef<const FunctionDecl *> instances, CheckContext &context);
+
+/// In another build, a macro in the host's function may assign to it.
+bool mayMacroChange(const VarDecl &variable, CheckContext &context);
+
+} // namespace clang::gputidy

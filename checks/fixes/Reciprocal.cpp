@@ -1,0 +1,72 @@
+#include "Reciprocal.h"
+
+#include "Hoisting.h"
+
+#include "gpu-tidy/target/DeviceCode.h"
+#include "gpu-tidy/target/Intrinsics.h"
+#include "clang/AST/ASTContext.h"
+
+namespace clang::gputidy {
+
+/// Another build may make an integer or a double of an operand.
+static bool mayChangeType(const BinaryOperator &division, CheckContext &context) {
+  return hasAny(context.variants.in(division), Variant::Value) &&
+         llvm::any_of(context.facts.tree.nodesIn(division), [](const Stmt *node) {
+           return isa<Expr>(node) && cast<Expr>(node)->getType()->getAs<TypedefType>();
+         });
+}
+
+/// There, a change in the last bit can be a change by one.
+static bool isCutToInteger(const BinaryOperator &division, const SyntaxTree &tree) {
+  for (const Stmt *user = &division; isa_and_nonnull<Expr>(user); user = tree.parentOf(*user)) {
+    const auto *call = dyn_cast<CallExpr>(user);
+    if (cast<Expr>(user)->getType()->isIntegerType() ||
+        (call && llvm::any_of(std::array{"floor", "ceil", "trunc"},
+                              [&](StringRef name) { return calleeName(*call).starts_with(name); })))
+      return true;
+  }
+  return false;
+}
+
+std::optional<Fix> reciprocalFix(const InvariantDivision &group, Invariance &invariance,
+                                 CheckContext &context) {
+  FunctionFacts &facts = context.facts;
+  const Loop &loop = *group.loop;
+  QualType type = typeOfDivision(*group.divisions.front());
+  bool isFloat = type->isSpecificBuiltinType(BuiltinType::Float);
+  const Expr &divisor = group.divisor();
+  if ((!isFloat && !type->isSpecificBuiltinType(BuiltinType::Double)) ||
+      !written(divisor).getType()->isArithmeticType())
+    return std::nullopt;
+  Hoisting hoisting(loop, context);
+  CodeBuilder &builder = hoisting.builder;
+  Motion motion = *invariance.motionOf(divisor, loop);
+  // A moved definition may be guarded, and would then hold a placeholder.
+  if (!motion.definitions.empty())
+    builder.giveUp();
+  hoisting.move(motion);
+  hoisting.requireHarmless(divisor);
+  Code name = builder.name(builder.freshName("inverse_" + wordsFor(written(divisor))), type);
+  // In a template, another instantiation may divide integers.
+  if (facts.hasTemplateType(divisor))
+    builder.giveUp();
+  hoisting.addBefore(
+      builder.declaration((isFloat ? "const float " : "const double ") + name.text,
+                          CodeBuilder::binary(BO_Div, builder.name(isFloat ? "1.0f" : "1.0"),
+                                              hoisting.copyOut(divisor))));
+  for (const BinaryOperator *division : group.divisions) {
+    if (division->getOperatorLoc().isMacroID() || facts.hasTemplateType(*division) ||
+        mayChangeType(*division, context) || isCutToInteger(*division, facts.tree) ||
+        !ASTContext::hasSameType(typeOfDivision(*division), type))
+      builder.giveUp();
+    builder.replace(builder.spanOf(division->getOperatorLoc()),
+                    division->isAssignmentOp() ? "*=" : "*");
+    hoisting.replace(written(*division->getRHS()), name);
+  }
+  builder.assume("a change in rounding is acceptable");
+  builder.assume("the reciprocal of " + context.quote(divisor) +
+                 " neither overflows nor underflows");
+  return hoisting.finish("multiply by its reciprocal");
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,69 @@
+#include "../fixes/JoinedAccess.h"
+#include "../support/Wording.h"
+
+#include "gpu-tidy/patterns/ViewAccesses.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace clang::gputidy {
+namespace {
+
+using Member = Neighbours::Member;
+
+/// Saving one access is lost in code of more instructions than this.
+constexpr Integer MostInstructionsPerSaving = 100;
+
+void report(const Neighbours &group, CheckContext &context) {
+  const Member &first = *llvm::min_element(group.members, [](const Member &a, const Member &b) {
+    return a.access->node < b.access->node;
+  });
+  Finding finding{.range = first.access->lvalue->getSourceRange(), .severity = Severity::Warning};
+  finding.message = llvm::formatv(
+      "{0} {1} of neighbouring elements, from {2}, could be one {3}-byte access", group.components,
+      group.areStores() ? "stores" : "loads", context.quote(*group.lowest().lvalue),
+      toString(group.components * group.elementSize));
+  const Hazard *blocker = OptimizerModel::blockerAmong(group.hazards);
+  bool isBlocked = blocker != nullptr;
+  if (group.mayWrap) {
+    finding.message += ": the optimizer keeps them apart, as their 32-bit unsigned index may wrap";
+  } else if (isBlocked) {
+    finding.message += ": " + describe(*blocker->write, context) + " between them may alias";
+    finding.notes.push_back(noteAt(*blocker->write));
+  } else {
+    finding.severity = Severity::Remark;
+  }
+  if (context.optimizer.sizeAround(*first.access->at) >
+      (group.components - 1) * MostInstructionsPerSaving)
+    finding.severity = Severity::Remark;
+  finding.fix = joinedAccessFix(group, isBlocked, context);
+  context.report(std::move(finding));
+}
+
+/// As in `in[t - 1] + in[t]`, where no address can be aligned in every lane.
+bool overlapsNextLane(const Neighbours &group, CheckContext &context) {
+  const Access &lowest = group.lowest();
+  auto stride = context.threads.waves.firstIn(context.facts)
+                    .plainStrideOf(context.facts.values.addressOf(lowest), *lowest.at);
+  return stride.value_or(0) != 0 && magnitude(*stride) < group.components * group.elementSize;
+}
+
+void run(CheckContext &context) {
+  for (const Neighbours &group : findNeighbours(context.facts))
+    if (!overlapsNextLane(group, context))
+      report(group, context);
+  for (ArrayRef<const Access *> run : findNeighboursInViews(context.facts))
+    context.report(
+        {.range = run.front()->lvalue->getSourceRange(),
+         .message = llvm::formatv(
+             "{0} {1} of neighbouring elements, from {2}, could be one wide access", run.size(),
+             run.front()->writes ? "stores" : "loads", context.quote(*run.front()->lvalue))});
+}
+
+} // namespace
+
+extern const CheckInfo AdjacentAccess = {
+    .name = "gpu-adjacent-access",
+    .category = Category::Performance,
+    .summary = "neighbouring loads or stores that could be one wide access",
+    .run = run};
+
+} // namespace clang::gputidy

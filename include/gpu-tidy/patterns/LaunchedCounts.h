@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpu-tidy/program/Program.h"
+
+namespace clang::gputidy {
+
+/// A loop's count once `blockDim` and the arguments that every launch fixes are put in.
+struct LaunchedCount {
+  Integer trips = 0;
+  std::map<SymbolId, Integer> constants;
+};
+
+std::optional<LaunchedCount> launchedCountOf(const Loop &loop, FunctionFacts &facts,
+                                             Program &program);
+
+} // namespace clang::gputidy

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gpu-tidy/patterns/RecordAccesses.h"
+
+namespace clang::gputidy {
+
+/// Why the lanes of an access lie apart.
+struct StrideCause {
+  /// The part of the index that differs between the lanes. Accesses that share it share a cure.
+  Polynomial lanePart;
+  /// A factor that only a run knows, and that nothing shows to be an extent: it may well be 1.
+  bool isLone = false;
+  /// What walks the same array by one element, if anything does.
+  std::optional<unsigned> unitAxis;
+  const Loop *unitLoop = nullptr;
+};
+
+StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts);
+
+/// A load or store through a buffer's descriptor, which names no object.
+struct BufferAccess {
+  const CallExpr *call;
+  AccessPattern pattern;
+};
+std::vector<BufferAccess> findBufferAccesses(FunctionFacts &facts, SampleWave &wave);
+
+} // namespace clang::gputidy

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gpu-tidy/analysis/syntax/CallSite.h"
+#include "gpu-tidy/analysis/syntax/SyntaxTree.h"
+#include "gpu-tidy/analysis/syntax/Variables.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace clang::gputidy {
+
+struct Call {
+  CallSite site;
+  const FunctionDecl *caller;
+};
+
+/// Who calls or launches each of the user's functions, on either side, and the templates of
+/// libraries on the way.
+class CallGraph {
+public:
+  CallGraph(SyntaxTrees &trees, Variables &variables) : trees(trees), variables(variables) {}
+
+  void add(const FunctionDecl &caller);
+  /// For the value of a variable outside functions, which may be a table of kernels.
+  void addInitializer(const Stmt &value);
+
+  ArrayRef<Call> callsTo(const FunctionDecl &callee) const;
+  /// Some code has a pointer to it, through which it may be called or launched unseen.
+  bool isAddressTaken(const FunctionDecl &function) const {
+    return addressed.contains(function.getCanonicalDecl());
+  }
+  /// The kernels whose code holds the function: itself, or those that call it at any depth.
+  SmallVector<const FunctionDecl *> kernelsUsing(const FunctionDecl &function) const;
+
+  ArrayRef<const FunctionDecl *> kernels() const { return allKernels; }
+  /// It is a kernel, or one calls it at some depth.
+  bool runsInKernel(const FunctionDecl &function);
+
+private:
+  void addCallsOf(const FunctionDecl &caller, SmallVectorImpl<const FunctionDecl *> &pending);
+  const FunctionDecl *kernelIn(const Expr &pointer);
+
+  SyntaxTrees &trees;
+  Variables &variables;
+  llvm::DenseSet<const FunctionDecl *> added;
+  std::vector<const FunctionDecl *> allKernels;
+  llvm::SetVector<const FunctionDecl *> inKernels;
+  llvm::DenseMap<const FunctionDecl *, std::vector<Call>> calls;
+  llvm::DenseSet<const FunctionDecl *> addressed;
+};
+
+} // namespace clang::gputidy

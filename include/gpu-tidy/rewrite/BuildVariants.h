@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gpu-tidy/analysis/FunctionFacts.h"
+#include "gpu-tidy/rewrite/UnitText.h"
+
+namespace clang::gputidy {
+
+/// What another build of the same source may see differently: the other side, another processor,
+/// another compiler or other macros.
+enum class Variant : std::uint8_t {
+  None = 0,
+  /// A constant or a type.
+  Value = 1 << 0,
+  /// What a callee or a macro does.
+  Code = 1 << 1,
+  /// A callee that only the device has, so the host must call another.
+  HostOverload = 1 << 2,
+  LLVM_MARK_AS_BITMASK_ENUM(HostOverload)
+};
+
+inline bool hasAny(Variant variants, Variant wanted) {
+  return (variants & wanted) != Variant::None;
+}
+
+/// Follows code through the macros, constants, types and functions that it names, to the
+/// conditionals that choose them. The SDK's own are taken to agree, apart from the size of a wave.
+class BuildVariants {
+public:
+  BuildVariants(UnitText &text, FunctionFacts &facts) : text(text), facts(facts) {}
+
+  /// For code of the function, with all that is ever stored in the locals that it names.
+  Variant in(const Stmt &stmt);
+  /// For the text and its macros alone.
+  Variant ofText(SourceRange range);
+  Variant inWhole(const FunctionDecl &function);
+
+private:
+  class Finder;
+
+  Variant search(Finder &finder);
+  Variant follow(const Decl &decl, Finder &finder);
+  Variant followFunction(const FunctionDecl &function, Finder &finder);
+  Variant ofMacro(StringRef name, const MacroInfo &macro);
+  bool holdsConditional(SourceRange range);
+  bool isConditional(SourceLocation location);
+
+  UnitText &text;
+  FunctionFacts &facts;
+  llvm::DenseMap<const Stmt *, Variant> known;
+};
+
+} // namespace clang::gputidy

@@ -1,0 +1,56 @@
+// What nvcc accepts and no option of Clang's allows. The linker's `--wrap` puts these functions in
+// front of Clang's own; CMake reads their symbols from this file.
+#include "gpu-tidy/support/Wrap.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/LangOptions.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace clang::gputidy {
+
+/// Makes `<< <` or `>> >` one token, if a lone `bracket` follows the token just lexed.
+static bool joinBracket(Lexer &lexer, Token &token, char bracket, tok::TokenKind joined) {
+  StringRef rest = lexer.getBuffer().substr(lexer.getCurrentBufferOffset());
+  size_t gap = rest.find_first_not_of(" \t\r\n");
+  if (gap >= rest.size() - 1 || rest[gap] != bracket || rest[gap + 1] == bracket)
+    return false;
+  token.setKind(joined);
+  token.setLength(token.getLength() + gap + 1);
+  lexer.seek(lexer.getCurrentBufferOffset() + gap + 1, false);
+  return true;
+}
+
+GPU_TIDY_WRAP(bool, Lex, "_ZN5clang5Lexer3LexERNS_5TokenE", Lexer *lexer, Token &token) {
+  // Elsewhere `>> >` ends template arguments.
+  thread_local bool isInLaunch = false;
+  if (!realLex(lexer, token))
+    return false;
+  if (token.isOneOf(tok::lesslessless, tok::greatergreatergreater, tok::semi))
+    isInLaunch = token.is(tok::lesslessless);
+  if (!token.isOneOf(tok::lessless, tok::greatergreater) || lexer->isLexingRawMode() ||
+      !lexer->getPP()->getLangOpts().CUDA)
+    return true;
+  StringRef before =
+      lexer->getBuffer().take_front(lexer->getCurrentBufferOffset() - token.getLength());
+  if (token.is(tok::greatergreater))
+    isInLaunch = isInLaunch && !joinBracket(*lexer, token, '>', tok::greatergreatergreater);
+  else if (!before.rtrim().ends_with("operator"))
+    isInLaunch |= joinBracket(*lexer, token, '<', tok::lesslessless);
+  return true;
+}
+
+// nvcc runs no constructor or destructor for a `__shared__` object.
+GPU_TIDY_WRAP(void, CheckInitializer, "_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE",
+              void *sema, VarDecl *variable) {
+  const Expr *start = variable->getInit();
+  const auto *construction = start ? dyn_cast<CXXConstructExpr>(start->IgnoreImplicit()) : nullptr;
+  if (!variable->hasAttr<CUDASharedAttr>() || !construction ||
+      !construction->getConstructor()->isDefaultConstructor())
+    realCheckInitializer(sema, variable);
+  else if (!construction->getConstructor()->isTrivial())
+    variable->setInit(nullptr);
+}
+
+} // namespace clang::gputidy

@@ -1,3 +1,0 @@
-#pragma once
-
-#include <gpu-tidy/half.h>

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gpu-tidy/analysis/values/Evaluator.h"
+#include "gpu-tidy/program/Launches.h"
+
+namespace clang::gputidy {
+
+/// The values of host code along one chain of calls. It follows a variable only where a glance
+/// shows its latest value, since host functions are too large and too many to analyse like kernels.
+class HostValues final : public Evaluator {
+public:
+  HostValues(ASTContext &context, ArrayRef<Call> wrappers, SyntaxTrees &trees, Variables &variables)
+      : Evaluator(context), wrappers(wrappers), trees(trees), variables(variables) {}
+
+  /// Of a `dim3`.
+  Extents extentsOf(const Expr &size);
+  /// The variable that an allocator has set, if the pointer is that plus a distance.
+  const VarDecl *allocationOf(const Expr &pointer);
+  /// Some answer so far needed a parameter of the function, which no wrapper's call gives.
+  bool needsCallerOf(const FunctionDecl &function) const { return open.contains(&function); }
+
+  Polynomial addressOf(const Expr &lvalue) override;
+
+private:
+  /// The assignments to the variable or its members that surely come before `use`, in order.
+  /// Nothing if anything else may change it before then.
+  std::optional<SmallVector<const Expr *, 1>> assignmentsBefore(const Expr &use,
+                                                                const VarDecl &variable);
+  const Expr *firstValueOf(const VarDecl &variable);
+  Extents extentsHeldBy(const Expr &use, const VarDecl &variable);
+  bool isAllocated(const VarDecl &pointer);
+
+  Polynomial heldBy(const Expr &lvalue) override;
+  Polynomial heldBefore(const UnaryOperator & /*step*/) override { return Polynomial::unknown(); }
+  Polynomial storedIn(const Expr & /*lvalue*/) override { return Polynomial::unknown(); }
+  Polynomial addressOfThis(const CXXThisExpr & /*self*/) override { return Polynomial::unknown(); }
+  Position positionOf(const Expr & /*expr*/) override { return {}; }
+
+  ArrayRef<Call> wrappers;
+  SyntaxTrees &trees;
+  Variables &variables;
+  llvm::SmallPtrSet<const DeclContext *, 2> open;
+};
+
+} // namespace clang::gputidy

@@ -1,0 +1,187 @@
+#include "gpu-tidy/rewrite/BuildVariants.h"
+
+#include "gpu-tidy/target/DeviceCode.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Lex/MacroInfo.h"
+
+namespace clang::gputidy {
+
+static bool namesTarget(StringRef name) {
+  return name == "warpSize" || name.starts_with("__AMDGCN_") || name.starts_with("__CUDA_ARCH") ||
+         name.starts_with("__HIP_ARCH_") || name == "__HIP_DEVICE_COMPILE__" ||
+         name == "__builtin_amdgcn_wavefrontsize";
+}
+
+/// Collects the user's declarations that some code names.
+class BuildVariants::Finder : public ConstDynamicRecursiveASTVisitor {
+public:
+  Finder() { ShouldVisitImplicitCode = true; }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *name) override { return add(*name->getDecl()); }
+  bool VisitMemberExpr(const MemberExpr *member) override {
+    // The other fields decide where this one lies.
+    const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
+    return field ? add(*field->getParent()) : add(*member->getMemberDecl());
+  }
+  bool VisitCXXConstructExpr(const CXXConstructExpr *call) override {
+    return add(*call->getConstructor());
+  }
+  bool VisitTypedefType(const TypedefType *alias) override { return add(*alias->getDecl()); }
+
+  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *size) override {
+    const RecordDecl *record =
+        size->getTypeOfArgument()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+    return !record || add(*record);
+  }
+
+  bool add(const Decl &decl) {
+    if (!isFromSystem(decl))
+      reached.insert(&decl);
+    return true;
+  }
+
+  llvm::SetVector<const Decl *> reached;
+};
+
+bool BuildVariants::isConditional(SourceLocation location) {
+  const SourceManager &sources = facts.context.getSourceManager();
+  auto [home, start] = sources.getDecomposedExpansionLoc(facts.function.getLocation());
+  auto [file, offset] = sources.getDecomposedExpansionLoc(location);
+  // A conditional around the function too decides nothing between the two.
+  if (file.isValid() && llvm::any_of(text.conditionalsIn(file), [&](const Conditional &it) {
+        return it.span.contains({offset, offset}) &&
+               !(file == home && it.span.contains({start, start}));
+      }))
+    return true;
+  SourceLocation include =
+      file.isValid() && file != home ? sources.getIncludeLoc(file) : SourceLocation();
+  return include.isValid() && isConditional(include);
+}
+
+Variant BuildVariants::ofMacro(StringRef name, const MacroInfo &macro) {
+  const SourceManager &sources = facts.context.getSourceManager();
+  SourceLocation definition = macro.getDefinitionLoc();
+  if (definition.isInvalid() || sources.isInSystemHeader(definition) ||
+      llvm::any_of(macro.tokens(), [](const Token &it) {
+        return it.is(tok::identifier) && it.getIdentifierInfo()->isStr("_Pragma");
+      }))
+    return Variant::None;
+  FileID home = sources.getFileID(sources.getExpansionLoc(facts.function.getLocation()));
+  bool isRedefined = text.isSetConditionally(name, sources.getFileID(definition)) ||
+                     text.isSetConditionally(name, home);
+  if (!isRedefined && !sources.isWrittenInCommandLineFile(definition) && !isConditional(definition))
+    return Variant::None;
+  return macro.isFunctionLike() || macro.tokens_empty() ? Variant::Code | Variant::Value
+                                                        : Variant::Value;
+}
+
+bool BuildVariants::holdsConditional(SourceRange range) {
+  const SourceManager &sources = facts.context.getSourceManager();
+  if (range.isInvalid())
+    return false;
+  auto [file, begin] = sources.getDecomposedExpansionLoc(range.getBegin());
+  auto [lastFile, end] =
+      sources.getDecomposedLoc(sources.getExpansionRange(range.getEnd()).getEnd());
+  return file != lastFile || llvm::any_of(text.conditionalsIn(file), [&](const Conditional &it) {
+           return it.holdsCode && begin <= it.span.begin && it.span.begin <= end;
+         });
+}
+
+Variant BuildVariants::ofText(SourceRange range) {
+  const SourceManager &sources = facts.context.getSourceManager();
+  if (range.isInvalid())
+    return Variant::None;
+  if (holdsConditional(range))
+    return Variant::Code | Variant::Value;
+  CharSourceRange expanded = sources.getExpansionRange(range);
+  auto [file, begin] = sources.getDecomposedLoc(expanded.getBegin());
+  Span span{begin, sources.getFileOffset(expanded.getEnd()) + 1};
+  Variant variants = Variant::None;
+  Expansion expansion = text.expansionOf(file, span);
+  for (auto [name, macro] : expansion.macros)
+    variants |= ofMacro(name, *macro);
+  return llvm::any_of(expansion.names, namesTarget) ? variants | Variant::Value : variants;
+}
+
+Variant BuildVariants::followFunction(const FunctionDecl &declared, Finder &finder) {
+  const FunctionDecl &function = declared.getDefinition() ? *declared.getDefinition() : declared;
+  if (function.isImplicit() || !function.getBody())
+    return Variant::None;
+  // Its qualifiers are left out, as portable code chooses them with macros.
+  Variant variants =
+      ofText(function.getBody()->getSourceRange()) | ofText(function.getReturnTypeSourceRange());
+  finder.TraverseType(function.getReturnType());
+  for (const ParmVarDecl *parameter : function.parameters())
+    finder.add(*parameter);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    for (const CXXCtorInitializer *initializer : constructor->inits()) {
+      variants |= ofText(initializer->getSourceRange());
+      finder.TraverseStmt(initializer->getInit());
+    }
+  finder.TraverseStmt(function.getBody());
+  if (!function.hasAttr<CUDAHostAttr>())
+    variants |= Variant::HostOverload;
+  return isConditional(function.getLocation()) ? variants | Variant::Code | Variant::Value
+                                               : variants;
+}
+
+Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
+  if (const auto *function = dyn_cast<FunctionDecl>(&decl))
+    return followFunction(*function, finder);
+  Variant variants = isConditional(decl.getLocation()) ? Variant::Value : Variant::None;
+  for (const AlignedAttr *alignment : decl.specific_attrs<AlignedAttr>()) {
+    variants |= ofText(alignment->getRange()) & Variant::Value;
+    if (const Expr *bytes = alignment->isAlignmentExpr() ? alignment->getAlignmentExpr() : nullptr)
+      variants |= ofText(bytes->getSourceRange()) & Variant::Value;
+  }
+  if (const auto *field = dyn_cast<FieldDecl>(&decl))
+    if (const RecordDecl *inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl())
+      finder.add(*inner);
+  if (const auto *record = dyn_cast<CXXRecordDecl>(&decl)) {
+    for (const FieldDecl *field : record->fields())
+      finder.add(*field);
+    if (record->hasDefinition())
+      for (const CXXBaseSpecifier &base : record->bases())
+        if (const RecordDecl *parent = base.getType()->getAsRecordDecl())
+          finder.add(*parent);
+    return holdsConditional(record->getBraceRange()) ? Variant::Value : variants;
+  }
+  // An enumerator counts on from the ones before it.
+  const Decl &defining =
+      isa<EnumConstantDecl>(decl) ? *cast<EnumDecl>(decl.getDeclContext()) : decl;
+  finder.TraverseDecl(&defining);
+  if (const auto *variable = dyn_cast<VarDecl>(&decl))
+    for (const Access *write : facts.effects.writesTo(Origin::of(*variable)))
+      if (write->origin.isLocal() && !write->declared) {
+        variants |= ofText(write->at->getSourceRange());
+        finder.TraverseStmt(write->at);
+      }
+  return hasAny(ofText(defining.getSourceRange()), Variant::Value) ? variants | Variant::Value
+                                                                   : variants;
+}
+
+Variant BuildVariants::search(Finder &finder) {
+  Variant variants = Variant::None;
+  for (size_t next = 0; next < finder.reached.size(); ++next)
+    variants |= follow(*finder.reached[next], finder);
+  return variants;
+}
+
+Variant BuildVariants::in(const Stmt &stmt) {
+  if (auto found = known.find(&stmt); found != known.end())
+    return found->second;
+  Finder finder;
+  finder.TraverseStmt(&stmt);
+  return known[&stmt] = ofText(stmt.getSourceRange()) | search(finder);
+}
+
+Variant BuildVariants::inWhole(const FunctionDecl &function) {
+  Finder finder;
+  finder.add(function);
+  return search(finder);
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,200 @@
+#include "gpu-tidy/rewrite/UnitText.h"
+
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clang::gputidy {
+namespace {
+
+bool selectsMember(tok::TokenKind kind) { return kind == tok::period || kind == tok::arrow; }
+
+/// It could be a part of a pragma's words, and of nothing that runs.
+bool suitsPragma(tok::TokenKind kind) {
+  return tok::isLiteral(kind) ||
+         llvm::is_contained({tok::identifier, tok::raw_identifier, tok::l_paren, tok::r_paren,
+                             tok::comma, tok::hash},
+                            kind);
+}
+
+/// The words of one line that starts with `#`.
+struct Directive {
+  SmallVector<StringRef, 4> words;
+  Span span;
+
+  StringRef word(size_t index) const { return index < words.size() ? words[index] : ""; }
+  bool testsTarget() const {
+    return llvm::any_of(words, [](StringRef it) {
+      return it.starts_with("__") && it != "__cplusplus" && !it.starts_with("__has_");
+    });
+  }
+};
+
+/// Pairs up the directives of one file.
+class ConditionalReader {
+public:
+  void addCode() {
+    for (Open &level : open) {
+      level.conditional.holdsCode = true;
+      ++level.items;
+    }
+  }
+
+  void add(const Directive &directive) {
+    StringRef name = directive.word(0);
+    if (name.starts_with("if"))
+      open.push_back({{directive.span, false, directive.testsTarget()},
+                      name == "ifndef" || directive.word(1) == "!" ? lastName(directive) : ""});
+    else if (open.empty() || name == "pragma")
+      return;
+    else if (name == "endif")
+      close(directive);
+    else if (name.starts_with("el"))
+      addBranch(directive);
+    else
+      addOther(directive);
+  }
+
+  std::vector<Conditional> conditionals;
+  llvm::StringSet<> macros;
+
+private:
+  struct Open {
+    Conditional conditional;
+    /// The macro that it tests, while it may still turn out to be an include guard.
+    StringRef guard;
+    SmallVector<StringRef> macros;
+    unsigned items = 0;
+  };
+
+  static StringRef lastName(const Directive &directive) {
+    return directive.words.back() == ")" ? directive.word(directive.words.size() - 2)
+                                         : directive.words.back();
+  }
+
+  void addBranch(const Directive &directive) {
+    open.back().conditional.testsTarget |= directive.testsTarget();
+    open.back().guard = "";
+  }
+
+  void addOther(const Directive &directive) {
+    if (directive.word(0) == "define" || directive.word(0) == "undef")
+      open.back().macros.push_back(directive.word(1));
+    addCode();
+  }
+
+  void close(const Directive &end) {
+    Open level = open.pop_back_val();
+    if (level.items > 1 && !level.macros.empty() && level.macros.front() == level.guard &&
+        open.empty())
+      return;
+    level.conditional.span.end = end.span.end;
+    conditionals.push_back(level.conditional);
+    macros.insert_range(level.macros);
+  }
+
+  SmallVector<Open> open;
+};
+
+} // namespace
+
+unsigned widthOf(StringRef line) {
+  constexpr unsigned TabWidth = 4;
+  StringRef code = line.split("//").first.rtrim();
+  return code.size() + ((TabWidth - 1) * code.count('\t'));
+}
+
+std::vector<RawToken> UnitText::tokensIn(FileID file, Span span) const {
+  const SourceManager &sources = preprocessor.getSourceManager();
+  StringRef buffer = sources.getBufferData(file);
+  Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(), buffer.begin(),
+              buffer.begin() + span.begin, buffer.end());
+  std::vector<RawToken> tokens;
+  for (Token token; (lexer.LexFromRawLexer(token), !token.is(tok::eof));) {
+    unsigned begin = sources.getFileOffset(token.getLocation());
+    if (begin >= span.end)
+      break;
+    tokens.push_back(
+        {token.getKind(), {begin, begin + token.getLength()}, token.isAtStartOfLine()});
+  }
+  return tokens;
+}
+
+void UnitText::expand(StringRef name, SourceLocation at, Expansion &expansion) const {
+  const IdentifierInfo &identifier = *preprocessor.getIdentifierInfo(name);
+  expansion.pragmas += name == "_Pragma";
+  expansion.holdsCode |= identifier.isKeyword(preprocessor.getLangOpts());
+  const MacroInfo *macro =
+      identifier.hadMacroDefinition()
+          ? preprocessor.getMacroDefinitionAtLoc(&identifier, at).getMacroInfo()
+          : nullptr;
+  if (!macro || !expansion.macros.insert({name, macro}))
+    return;
+  tok::TokenKind previous = tok::unknown;
+  for (const Token &token : macro->tokens()) {
+    expansion.holdsCode |= !suitsPragma(token.getKind());
+    if (token.is(tok::identifier) && macro->getParameterNum(token.getIdentifierInfo()) < 0) {
+      if (!selectsMember(previous))
+        expansion.names.insert(token.getIdentifierInfo()->getName());
+      expand(token.getIdentifierInfo()->getName(), at, expansion);
+    }
+    previous = token.getKind();
+  }
+}
+
+Expansion UnitText::expansionOf(FileID file, Span span) const {
+  const SourceManager &sources = preprocessor.getSourceManager();
+  StringRef buffer = sources.getBufferData(file);
+  Expansion expansion;
+  tok::TokenKind previous = tok::unknown;
+  for (const RawToken &token : tokensIn(file, span)) {
+    expansion.holdsCode |= !suitsPragma(token.kind);
+    if (token.kind == tok::raw_identifier) {
+      StringRef name = buffer.slice(token.span.begin, token.span.end);
+      if (!selectsMember(previous) || buffer.substr(token.span.end).ltrim().starts_with("::"))
+        expansion.names.insert(name);
+      expand(name, sources.getComposedLoc(file, token.span.begin), expansion);
+    }
+    previous = token.kind;
+  }
+  return expansion;
+}
+
+const UnitText::Directives &UnitText::directivesIn(FileID file) {
+  auto [entry, isNew] = directives.try_emplace(file);
+  StringRef buffer = preprocessor.getSourceManager().getBufferData(file);
+  if (!isNew)
+    return entry->second;
+  ConditionalReader reader;
+  std::vector<RawToken> tokens = tokensIn(file, {0, static_cast<unsigned>(buffer.size())});
+  for (ArrayRef<RawToken> rest = tokens; !rest.empty();) {
+    const RawToken &first = rest.consume_front();
+    Directive directive{.span = first.span};
+    for (; !rest.empty() && !rest.front().startsLine; rest.consume_front()) {
+      directive.words.push_back(buffer.slice(rest.front().span.begin, rest.front().span.end));
+      directive.span.end = rest.front().span.end;
+    }
+    if (first.kind == tok::hash)
+      reader.add(directive);
+    else
+      reader.addCode();
+  }
+  return entry->second = {std::move(reader.conditionals), std::move(reader.macros)};
+}
+
+unsigned UnitText::lineLimitOf(FileID file) {
+  auto [entry, isNew] = lineLimits.try_emplace(file);
+  if (!isNew)
+    return entry->second;
+  std::vector<size_t> lengths;
+  for (StringRef line : llvm::split(preprocessor.getSourceManager().getBufferData(file), '\n'))
+    lengths.push_back(line.rtrim().size());
+  llvm::sort(lengths);
+  // A few long lines do not make a habit.
+  auto usual = static_cast<unsigned>(lengths[lengths.size() * 49 / 50]);
+  for (unsigned customary : {80, 100, 120})
+    if (usual <= customary)
+      return entry->second = customary;
+  return entry->second = usual;
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,256 @@
+// Fixes in code that another side, target, compiler or option sees differently.
+#include "support/Cpu.h"
+
+using namespace testing;
+
+namespace {
+
+/// The kind of the one finding's fix.
+std::string fixOf(const std::string &check, const std::string &source, Words arguments = {}) {
+  Sandbox box;
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n" + source + "\n");
+  arguments.insert(arguments.begin(), {"--checks=-*," + check, "a.hip"});
+  Linted linted = box.lint(arguments);
+  INFO(source << linted.err);
+  REQUIRE(linted.findings.size() == 1);
+  return linted.findings.front().fix;
+}
+
+std::string onTarget(const std::string &there, const std::string &here) {
+  return "#ifdef __gfx1100__\n" + there + "\n#else\n" + here + "\n#endif\n";
+}
+
+} // namespace
+
+TEST_CASE("a function for both sides is fixed only if the host has the same code") {
+  auto [declarations, fix] = GENERATE(table<std::string, std::string>({
+      {"__host__ __device__ float gain(float x) { return expf(x); }", "safe"},
+      {"__host__ __device__ float gain(float x) {\n#ifdef __HIP_DEVICE_COMPILE__\nreturn "
+       "expf(x);\n#else\nreturn rand();\n#endif\n}",
+       "none"},
+      {"__device__ float gain(float x) { return expf(x); }\nfloat gain(float) { return rand(); }",
+       "none"},
+      {"#define gain(x) expf(x)\n#ifndef __HIP_DEVICE_COMPILE__\n#undef gain\n#define gain(x) "
+       "rand()\n#endif",
+       "none"},
+      {"#ifdef __HIP_DEVICE_COMPILE__\ntypedef float Real;\n#else\ntypedef double Real;\n#endif\n"
+       "__host__ __device__ Real gain(float x) { return expf(x); }",
+       "none"},
+  }));
+  CHECK(fixOf("gpu-loop-invariant", declarations + R"(
+__host__ __device__ void fill(float *out, float x, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] = i + gain(x);
+})") == fix);
+}
+
+TEST_CASE("no fix writes in a count that another build does not have") {
+  auto [definition, isFixed] = GENERATE(table<std::string, bool>({
+      {"#define LANES 4\n", true},
+      {onTarget("#define LANES 1", "#define LANES 4"), false},
+      {onTarget("constexpr int LANES = 1;", "constexpr int LANES = 4;"), false},
+      {"#ifndef LANES\n#define LANES 4\n#endif\n", false},
+      {"constexpr int LANES = warpSize / 16;\n", false},
+  }));
+  CHECK((fixOf("gpu-vectorizable-loop",
+               definition + kernel("k", "for (int i = 0; i < n * LANES; ++i) out[i] = 0;")) !=
+         "none") == isFixed);
+  CHECK((fixOf("gpu-expand-loop-pragma",
+               definition +
+                   kernel("k", "#pragma unroll\nfor (int i = 0; i < LANES; ++i) out[i] = 0;")) !=
+         "none") == isFixed);
+}
+
+TEST_CASE("no fix relies on a macro that does more on another target") {
+  auto [check, body] = GENERATE(table<std::string, std::string>({
+      {"gpu-expand-loop-pragma",
+       "#pragma unroll\nfor (int i = 0; i < 2; ++i) { STEP(); out[i] = 0; }"},
+      {"gpu-loop-invariant", "for (int i = 0; i < n; ++i) { STEP(); out[i] = in[0]; }"},
+      {"gpu-adjacent-access", "float a = in[0];\nSTEP();\nout[0] = a + in[1];"},
+      {"gpu-strided-extract", "float a = in[0] * 2, b = in[2] * 2;\nSTEP();\nfloat c = in[4] * 2, "
+                              "d = in[6] * 2;\nout[0] = a / b / c / d;"},
+  }));
+  CHECK(fixOf(check, "#define STEP()\n" + kernel("k", body)) != "none");
+  CHECK(fixOf(check, onTarget("#define STEP() __syncthreads()", "#define STEP()") +
+                         kernel("k", body)) == "none");
+}
+
+TEST_CASE("no fix parts a loop from another target's pragma") {
+  std::string loop = "for (int i = 0; i < 4; ++i)\n  out[i] = i / sqrtf(m);";
+  CHECK(fixOf("gpu-expand-loop-pragma",
+              kernel("k", onTarget("#pragma unroll 2", "#pragma unroll") + loop)) == "none");
+  std::string hidden = onTarget("#define UNROLL _Pragma(\"unroll\")", "#define UNROLL") +
+                       kernel("k", "UNROLL\n" + loop);
+  CHECK(fixOf("gpu-loop-invariant", hidden) == "none");
+  CHECK(fixOf("gpu-constant-trip-count", hidden) == "none");
+  CHECK(fixOf("gpu-loop-invariant",
+              kernel("k", onTarget("#pragma unroll 2", "#pragma unroll") + loop)) == "safe");
+}
+
+TEST_CASE("a constant takes the typedef that may be a double in another build") {
+  std::string source = onTarget("typedef double real;", "typedef float real;") +
+                       "__global__ void k(real *p) { p[0] = p[1] * 0.1 + 0.3; }\n";
+  CHECK_THAT(fixed(source, {"--fix-notes"}),
+             Contains("p[1] * static_cast<real>(0.1) + static_cast<real>(0.3)"));
+}
+
+TEST_CASE("no fix narrows what needs a double, here or under another compiler") {
+  std::string body = GENERATE(
+      "out[0] = std::max(std::pow(in[0], 2) * 0.1, 0.2);", "idx[0] += in[0] * 0.1;",
+      "idx[0] = fmin(in[0] * 1e9, 2147483647);", "idx[0] = m ? n : in[0] * 0.1;",
+      "out[0] = nextafter(in[0] * 1.0, 1e9);", "idx[0] = fmin(in[0], 2147483647.0);",
+      "out[0] = log(1.0 - fmin(in[0], 0.999999999));", "out[0] = in[0] * 1e-30 * 1e-20 * n;");
+  CHECK(fixOf("gpu-double-promotion",
+              "#include <algorithm>\n#include <cmath>\n" + kernel("k", body)) == "none");
+}
+
+TEST_CASE("a constexpr function gets no fix") {
+  CHECK(fixOf("gpu-adjacent-access",
+              "__device__ constexpr float sum(const float *p) { return p[0] + p[1]; }") == "none");
+}
+
+TEST_CASE("signed arithmetic wraps where an option says so") {
+  std::string option = GENERATE("-fwrapv", "-fno-strict-overflow");
+  std::string source = kernel("k", "for (int i = 1 << 30; i > 0; i += 1 << 28)\n  out[0] += 1;");
+  CHECK_THAT(outputFor(source, {}), Contains("never reach its bound"));
+  CHECK_THAT(outputFor(source, {"--extra-arg=" + option}), Contains("trip count of 4"));
+
+  // Without wrapping the first test would always pass, and the load would need no guard.
+  source = kernel(
+      "k", "int last = 2147483645 + m;\nfor (int i = last; i < last + 2; ++i)\n  out[0] += 1.0f;");
+  std::string result =
+      fixed(source, {"--fix", "--extra-arg=" + option, "--checks=-*,gpu-loop-accumulator"});
+  CHECK(differences(source, result, Pointers::Any, Side::Device, {"-fwrapv"}).empty());
+}
+
+TEST_CASE("a library's function is not the SDK's, whatever its name") {
+  Sandbox box;
+  box.write("library/numbers.h",
+            "__device__ inline int state;\n"
+            "__device__ inline float erfcx(int seed) { return state += seed; }\n"
+            "__device__ inline void reduce_add(float &v) { v += 1; }\n");
+  box.write(
+      "a.hip",
+      "#include <numbers.h>\n" + kernel("a", "for (int i = 0; i < n; ++i) out[i] = erfcx(m);") +
+          kernel("b",
+                 "float v = m; for (int i = 0; i < n; ++i) { reduce_add(v); out[i] = sqrtf(v); }"));
+  Linted linted =
+      box.lint({"a.hip", "--checks=-*,gpu-loop-invariant", "--", "-isystem", "library"});
+  CHECK(linted.kernels == 2);
+  CHECK(linted.skipped.empty());
+  CHECK(linted.findings.empty());
+}
+
+TEST_CASE("no fix moves a line number that a kernel computes with") {
+  auto [use, fix] = GENERATE(table<std::string, std::string>({
+      {"idx[0] = __LINE__;", "none"},
+      {"idx[0] = __builtin_LINE();", "none"},
+      {"idx[0] = line();", "none"},
+      {"printf(\"%d\", __LINE__);", "safe"},
+  }));
+  CHECK(fixOf("gpu-loop-invariant",
+              "__device__ int line(int at = __builtin_LINE()) { return at; }\n" + SafeFinding +
+                  kernel("later", use)) == fix);
+}
+
+TEST_CASE("what a structured binding calls may change memory") {
+  std::string source = R"(#include <utility>
+struct Source {
+  int *counter;
+  template <size_t> __device__ int get() const { return ++*counter; }
+};
+template <> struct std::tuple_size<Source> { static constexpr size_t value = 1; };
+template <> struct std::tuple_element<0, Source> { using type = int; };
+)" + kernel("k", "float sum = 0;\nfor (int i = 0; i < n; ++i) { auto [next] = Source{idx}; sum += "
+                 "idx[0]; }\nout[0] = sum;");
+  CHECK_THAT(outputFor(source, {"--checks=-*,gpu-loop-invariant"}),
+             Contains("1 kernel analysed") && Contains("0 warnings, 0 remarks"));
+}
+
+TEST_CASE("padding is safe only if every launch keeps to the rows") {
+  auto [launches, fix] = GENERATE(table<std::string, std::string>({
+      {"launch(out, 32); launch(out, 16);", "safe"},
+      {"launch(out, 32); launch(out, 1024);", "none"},
+      {"launch(out, 32); launch(out, n);", "assumed"},
+  }));
+  CHECK(fixOf("gpu-bank-conflict", R"(__global__ void k(float *out, int row) {
+  __shared__ float tile[64][32];
+  tile[row][threadIdx.x] = out[0];
+  __syncthreads();
+  out[0] = tile[threadIdx.x % 32][0];
+}
+void launch(float *out, int threads) { k<<<1, threads>>>(out, 1); }
+void all(float *out, int n) { )" + launches +
+                                       " }") == fix);
+}
+
+TEST_CASE("no wide access rests on a layout or an index that another build changes") {
+  auto [declarations, body] = GENERATE(table<std::string, std::string>({
+      {"", "alignas(16) __shared__ float s[64];\nfloat a = s[2 * m];\ns[2 * m + GAP] = 7;\nout[0] "
+           "= a + s[2 * m + 1];"},
+      {"struct S { float head[GAP], a[64]; };\n",
+       "alignas(16) __shared__ S s;\nout[0] = s.a[2 * m] + s.a[2 * m + 1];"},
+      {"", "alignas(GAP) __shared__ float s[64];\nout[0] = s[2 * m] + s[2 * m + 1];"},
+  }));
+  CHECK(fixOf("gpu-adjacent-access", "#define GAP 8\n" + declarations + kernel("k", body)) ==
+        "safe");
+  CHECK(fixOf("gpu-adjacent-access",
+              "#ifndef GAP\n#define GAP 8\n#endif\n" + declarations + kernel("k", body)) == "none");
+}
+
+TEST_CASE("code that a plain C++ compiler may see gets nothing that it lacks") {
+  std::string shared =
+      "#ifdef __HIPCC__\n#define SHARED __host__ __device__\n#else\n#define SHARED\n#endif\n";
+  std::string sum = " float sum(const float *p) {\n  return p[0] + p[1];\n}";
+  CHECK(fixOf("gpu-adjacent-access", "__host__ __device__" + sum) == "assumed");
+  CHECK(fixOf("gpu-adjacent-access", shared + "SHARED" + sum) == "none");
+  CHECK(
+      fixOf("gpu-expand-loop-pragma",
+            kernel(
+                "k",
+                "#pragma GCC ivdep\n#pragma unroll\nfor (int i = 0; i < 2; ++i)\n  out[i] = 0;")) ==
+      "none");
+}
+
+TEST_CASE("no fix assumes an alignment that the launch takes away") {
+  auto [change, fix] = GENERATE(table<std::string, std::string>(
+      {{"p = all;", "assumed"}, {"p = all + 1;", "none"}, {"++p;", "none"}}));
+  CHECK(fixOf("gpu-adjacent-access", "__global__ void k(float *p) {\n  p[9] = p[0] + p[1];\n}\n"
+                                     "void start(float *all, float *p) { " +
+                                         change + " k<<<1, 1>>>(p); }") == fix);
+}
+
+TEST_CASE("a fix holds for every value that a build may give a constant") {
+  std::string body = GENERATE(
+      "for (int i = 0; i < N; ++i)\n  out[t * 16 + i] = n / m;",
+      "if (n >= N)\n  for (int i = 0; i < n; ++i)\n    out[t * 16 + i] = 100 / n;",
+      "for (int i = 0; i < N && i < n; ++i)\n  out[t * 16 + i] = n / m;",
+      "constexpr int most = N;\nint last = most;\nfor (int i = 0; i < last; ++i)\n  out[t * 16 + "
+      "i] = n / m;",
+      "float x = 1;\nfor (int i = 0; i < N; ++i) {\n  x = sqrtf(m);\n  out[t * 16 + i] = "
+      "x;\n}\nout[t * 16] += x;",
+      "for (int i = 0; i < n; ++i) {\n  idx[t * 16] += i;\n  m += idx[t * 16 + N];\n}\nout[t] = m;",
+      "float row[16] = {};\nfor (int i = 0; i < n; ++i) {\n  if (i >= N)\n    row[i] = i;\n  "
+      "out[t] += sqrtf(row[3]);\n}",
+      "for (int i = 0; i < n; ++i) {\n  atomicAdd(idx + t * 16, 1);\n  m += idx[t * 16 + "
+      "N];\n}\nout[t] = m;",
+      "constexpr int parts = N;\nfor (int i = 0; i < n; ++i)\n  if (parts)\n    out[t * 16 + i] = "
+      "sqrtf(m / parts);",
+      "constexpr int parts = N;\nfor (int i = 0; i < n; ++i)\n  if (parts)\n    out[i * n + m / "
+      "parts] = 1;",
+      "__shared__ float table[N * 200 + 1];\nfor (int i = 0; i < n; ++i)\n  if (N > 7)\n    out[i] "
+      "= sqrtf(table[1500]);");
+  std::string source = "#ifndef N\n#define N 8\n#endif\n" + kernel("k", body);
+  INFO(body);
+  std::string result = fixed(source, {"--fix-notes"});
+  CHECK(differences("#define N 0\n" + source, "#define N 0\n" + result, Pointers::ApartAndAligned)
+            .empty());
+}
+
+TEST_CASE("a loop that runs in this build keeps its guard for the others") {
+  std::string source = kernel("k", "for (int i = 0; i < N; ++i)\n  out[i] = n / m;");
+  Words arguments = {"--fix", "--checks=-*,gpu-loop-invariant"};
+  CHECK_THAT(fixed("#define N 8\n" + source, arguments), Contains("const int") && !Contains("?"));
+  CHECK_THAT(fixed("#ifndef N\n#define N 8\n#endif\n" + source, arguments),
+             Contains(" = N > 0 ? n / m : 0;"));
+}

@@ -1,0 +1,19 @@
+Checks: 'gpu-*,-gpu-strided-extract'
+WarningsAsErrors: 'gpu-loop-*'
+MinSeverity: warning
+OffloadArch: gfx1100
+ExtraArgs: [-DLAST=1]
+ExtraArgsBefore: [-DFIRST=2]
+HeaderFilterRegex: 'kernels/'
+ExcludeHeaderFilterRegex: 'generated'
+Exclude: [external]
+FormatStyle: llvm
+UseColor: true
+InheritParentConfig: false
+CheckOptions:
+  gpu-strided-extract.MinLanes: 3
+  gpu-constant-trip-count.MaxUnrolledSize: 64
+  gpu-loop-pragma.MaxUnrolledSize: 4000
+  gpu-loop-pragma.MaxCopies: 100
+  gpu-expand-loop-pragma.IgnoreDependences: true
+  gpu-expand-loop-pragma.MaxLines: 200
