@@ -36,4 +36,5 @@ runs "$@" | jq -rs '
     "",
     "Measured warnings that improve: \(share($warnings | count(.verdict == "improves"); $warnings | length))",
     "Measured warnings that regress: \(share($warnings | count(.verdict == "regresses"); $warnings | length))",
-    "Gains that were warnings: \(share(count(warned and .verdict == "improves"); count(.verdict == "improves")))"'
+    "Safe fixes that regress: \(map(select(.fix == "safe" and .verdict != "not-measured")) | share(count(.verdict == "regresses"); length))",
+    "Gains of 20% or more that were warnings: \(map(select(.verdict == "improves" and .measurement.gain >= 0.2)) | share(count(warned); length))"'
