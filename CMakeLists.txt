@@ -41,7 +41,8 @@ add_compile_definitions(GPU_TIDY_VERSION="${PROJECT_VERSION}" GPU_TIDY_LLVM_ROOT
 
 # From an AST to findings.
 add_part(gpu-tidy-core lib/support lib/target lib/findings lib/analysis lib/program lib/threads
-  lib/patterns lib/rewrite checks lib/options lib/lint)
+  lib/prove lib/patterns lib/rewrite checks lib/options lib/lint)
+target_link_libraries(gpu-tidy-core PUBLIC isl)
 embed_files(gpu-tidy-core CheckPages docs/checks "*.md")
 
 # From paths to ASTs, and from findings to output and fixed files.

@@ -12,6 +12,11 @@ extern const CheckInfo MissingRestrict;
 extern const CheckInfo ExpandLoopPragma;
 extern const CheckInfo LoopPragma;
 extern const CheckInfo DivergentBarrier;
+extern const CheckInfo DataRace;
+extern const CheckInfo OutOfBounds;
+extern const CheckInfo WaveSize;
+extern const CheckInfo IndexOverflowCheck;
+extern const CheckInfo InvalidLaunch;
 extern const CheckInfo UncoalescedAccess;
 extern const CheckInfo BankConflict;
 extern const CheckInfo DoublePromotion;
@@ -38,7 +43,8 @@ constexpr Page Pages[] = {
 
 llvm::ArrayRef<CheckInfo> allChecks() {
   static const CheckInfo checks[] = {
-      ExpandLoopPragma, LoopPragma,         DivergentBarrier,  UncoalescedAccess, BankConflict,
+      ExpandLoopPragma, LoopPragma,         DivergentBarrier,  DataRace,          OutOfBounds,
+      WaveSize,         IndexOverflowCheck, InvalidLaunch,     UncoalescedAccess, BankConflict,
       DoublePromotion,  LoopAccumulator,    LoopInvariant,     StridedExtract,    VectorizableLoop,
       AdjacentAccess,   InvariantDivisions, LoopAddress,       ScratchMemory,     ConstantTripCount,
       MissingRestrict,  RegisterSpill,      ResourceRegression};

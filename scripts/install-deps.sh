@@ -4,7 +4,7 @@
 set -euo pipefail
 
 packages=(cmake ninja-build ccache g++ clang-22 lld-22 llvm-22-dev libclang-22-dev
-  libclang-cpp22-dev libyaml-cpp-dev
+  libclang-cpp22-dev libpolly-22-dev libyaml-cpp-dev
   zlib1g-dev libzstd-dev libncurses-dev catch2)
 if [[ ${1:-} == --tests ]]; then
   packages+=(chromium clang-tidy-22 clang-format-22 clang-tools-22 clangd-22 libamdhip64-dev librocprim-dev

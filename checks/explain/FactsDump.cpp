@@ -2,6 +2,7 @@
 #include "../support/Reasons.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
 #include "gpu-tidy/checks/Explain.h"
+#include "gpu-tidy/patterns/Hazards.h"
 #include "gpu-tidy/target/DeviceCode.h"
 #include "gpu-tidy/threads/Divergence.h"
 
@@ -58,6 +59,8 @@ public:
         start("branch", *branch) << uniformity.of(*branch->getCond()).print(facts.function) << '\n';
       else if (threads.barriers.mayWaitForBlock(*node))
         dumpBarrier(*cast<CallExpr>(node));
+    for (const SearchRecord &record : context.hazards.in(facts.function).records)
+      dump(record);
   }
 
 private:
@@ -109,6 +112,18 @@ private:
         << context.quote(access.spelling()) << "; "
         << nameOf(facts.objects.likelySpaceOf(access.origin)) << " memory; byte "
         << text(facts.values.addressOf(access)) << '\n';
+  }
+
+  void dump(const SearchRecord &record) {
+    constexpr StringRef Verdicts[] = {"proved apart", "unknown", "they race"};
+    out << "  races, in " << record.scenario << ":\n";
+    for (const PairVerdict &pair : record.pairs)
+      out << "    " << context.quote(*pair.first) << ", line " << lineOf(*pair.first) << ", and "
+          << context.quote(*pair.later) << ", line " << lineOf(*pair.later) << ": "
+          << Verdicts[llvm::to_underlying(pair.kind)] << '\n';
+    for (const Expr *stray : record.strays)
+      out << "    " << context.quote(*stray) << ", line " << lineOf(*stray)
+          << ": unknown, as is the memory that it lies in\n";
   }
 
   void dumpBarrier(const CallExpr &call) {

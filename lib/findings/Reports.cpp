@@ -50,7 +50,7 @@ void transfer(Archive &archive, Report &it) {
   archive(it.check, it.category, it.checkOrder, it.severity, it.isError, it.place,
           it.spellingOffset, it.function, it.message, it.variant, it.needsAllInstances, it.notes,
           it.fix, it.fixFile, it.kernelNames, it.targets, it.loops, it.kernels, it.predicted,
-          it.measurement, it.waste, it.wave);
+          it.measurement, it.waste, it.wave, it.race);
 }
 
 void transfer(Archive &archive, AccessReport &it) {

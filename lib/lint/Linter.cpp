@@ -10,6 +10,7 @@
 #include "UserCode.h"
 #include "gpu-tidy/checks/CheckContext.h"
 #include "gpu-tidy/checks/Explain.h"
+#include "gpu-tidy/patterns/Hazards.h"
 #include "gpu-tidy/program/BlockSizes.h"
 #include "gpu-tidy/support/Files.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -91,6 +92,7 @@ public:
       return !code.runsOnDevice(*it) || isPartOfUntrusted(*it) ||
              (it->isDependentContext() && instantiated.contains(it->getBody()->getBeginLoc()));
     });
+    llvm::for_each(functions, [&](const FunctionDecl *it) { addToSearches(*it); });
     lintAll(functions);
     keepLineNumbers(functions);
     if (request.recordsMeanings)
@@ -147,6 +149,17 @@ private:
     return &outer != &function && isDeviceCode(outer) && !trust.problemWith(outer).empty();
   }
 
+  /// A header's helpers that nothing calls wait for the file that does call them.
+  void addToSearches(const FunctionDecl &function) {
+    if (function.isDependentContext() || !trust.problemWith(function).empty())
+      return;
+    if (code.isKernelOfUser(function))
+      hazards.addKernel(function);
+    else if (program.calls.callsTo(function).empty() && !isa<CXXMethodDecl>(function) &&
+             sources.isInMainFile(function.getLocation()))
+      hazards.addHelper(function);
+  }
+
   /// Each kernel is followed by its helpers, whose checks need its facts, so few are kept at once.
   void lintAll(ArrayRef<const FunctionDecl *> functions) {
     unit.functions.resize(functions.size());
@@ -199,7 +212,7 @@ private:
       report.whySkipped = describe(*refusal, function);
       return;
     }
-    CheckContext context(*std::get<FunctionFacts *>(analysed), threads, text, settings);
+    CheckContext context(*std::get<FunctionFacts *>(analysed), threads, hazards, text, settings);
     if (request.explainsLoops)
       report.loops = explainLoops(context);
     runChecks(context, report);
@@ -284,7 +297,8 @@ private:
                                  .targets = {target()},
                                  .predicted = finding.severity,
                                  .waste = context.wasteOf(finding),
-                                 .wave = std::move(finding.wave)});
+                                 .wave = std::move(finding.wave),
+                                 .race = std::move(finding.race)});
         if (report.fix && !request.measuredUnit.empty() && !check->needsFigures)
           locate(report, finding.hotSpot(), context.facts);
         for (Note &note : finding.notes)
@@ -339,6 +353,7 @@ private:
   Program program;
   UserCode code{request, places, program};
   Threads threads;
+  Hazards hazards{program, threads.target, request.dumpsFacts};
   std::vector<const CheckInfo *> checks;
   CheckSettings settings;
   tidy::NoLintDirectiveHandler noLint;

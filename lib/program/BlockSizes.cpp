@@ -24,25 +24,6 @@ Candidates candidatesWhere(llvm::function_ref<bool(std::int64_t)> holds) {
 
 Candidates anyValue() { return Candidates().set().reset(0); }
 
-/// Without the `do { } while (0)` and the braces that a macro puts around one statement.
-const Stmt *unwrapped(const Stmt *stmt) {
-  if (const auto *once = dyn_cast_or_null<DoStmt>(stmt))
-    return unwrapped(once->getBody());
-  const auto *block = dyn_cast_or_null<CompoundStmt>(stmt);
-  return block && block->size() == 1 ? unwrapped(block->body_front()) : stmt;
-}
-
-bool neverGoesOn(const Stmt *stmt) {
-  stmt = unwrapped(stmt);
-  if (const auto *block = dyn_cast<CompoundStmt>(stmt))
-    return llvm::any_of(block->body(), neverGoesOn);
-  if (const auto *expr = dyn_cast<Expr>(stmt))
-    stmt = &written(*expr);
-  const auto *call = dyn_cast<CallExpr>(stmt);
-  return isa<ReturnStmt, CXXThrowExpr>(stmt) ||
-         (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
-}
-
 class Narrower {
 public:
   Narrower(const Launch &launch, Program &program)
@@ -50,7 +31,6 @@ public:
         context(launch.caller->getASTContext()) {}
 
   BlockSizes run() {
-    findConditions();
     const CXXConstructExpr *block = constructionOf(launch.blockArgument());
     std::uint64_t fewest = 1;
     std::uint64_t most = 1;
@@ -75,34 +55,6 @@ public:
   }
 
 private:
-  void findConditions() {
-    if (llvm::any_of(tree.nodes(), llvm::IsaPred<LabelStmt>))
-      return;
-    for (const Stmt *inner = launch.expr; const Stmt *outer = tree.parentOf(*inner);
-         inner = outer) {
-      if (const auto *branch = dyn_cast<IfStmt>(outer);
-          branch && branch->getCond() && (inner == branch->getThen() || inner == branch->getElse()))
-        conditions.push_back({branch->getCond(), inner == branch->getThen()});
-      const auto *block = dyn_cast<CompoundStmt>(outer);
-      if (!block)
-        continue;
-      // A `case` lets control in past all that has been found since its `switch`.
-      if (llvm::any_of(block->body(), llvm::IsaPred<SwitchCase>)) {
-        if (!isa_and_nonnull<SwitchStmt>(tree.parentOf(*block)))
-          return;
-        continue;
-      }
-      for (const Stmt *earlier : block->body()) {
-        if (earlier == inner)
-          break;
-        const auto *guard = dyn_cast<IfStmt>(unwrapped(earlier));
-        if (guard && guard->getCond() && neverGoesOn(guard->getThen()) &&
-            llvm::none_of(tree.nodesIn(*earlier), llvm::IsaPred<BreakStmt, ContinueStmt>))
-          conditions.push_back({guard->getCond(), false});
-      }
-    }
-  }
-
   bool isFixed(const VarDecl &variable) {
     return variable.hasLocalStorage() && !variable.getType()->isReferenceType() &&
            !variable.getType().isVolatileQualified() &&
@@ -166,7 +118,7 @@ private:
       candidates &= candidatesOf(*value);
     if (!isSteady(extent))
       return candidates;
-    for (const Launch::Condition &condition : conditions)
+    for (const Launch::Condition &condition : launch.conditions)
       if (Candidates allowed = allowedBy(*condition.test, condition.holds, extent);
           allowed != anyValue()) {
         candidates &= allowed;
@@ -212,7 +164,6 @@ private:
   const SyntaxTree &tree;
   Variables &variables;
   const ASTContext &context;
-  SmallVector<Launch::Condition> conditions;
   BlockSizes sizes;
 };
 

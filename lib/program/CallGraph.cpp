@@ -7,12 +7,17 @@
 
 namespace clang::gputidy {
 
-/// It is called, or handed to a function of the SDK that only looks at a kernel or tunes it.
-static bool isPlainUse(const DeclRefExpr &name, const SyntaxTree &tree) {
+/// The call that it is the callee or an argument of.
+static const CallExpr *callWith(const DeclRefExpr &name, const SyntaxTree &tree) {
   const Stmt *user = tree.userOf(name);
   while (isa_and_nonnull<ExplicitCastExpr, UnaryOperator>(user))
     user = tree.userOf(*cast<Expr>(user));
-  const auto *call = dyn_cast_or_null<CallExpr>(user);
+  return dyn_cast_or_null<CallExpr>(user);
+}
+
+/// It is called, or handed to a function of the SDK that only looks at a kernel or tunes it.
+static bool isPlainUse(const DeclRefExpr &name, const SyntaxTree &tree) {
+  const CallExpr *call = callWith(name, tree);
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
   return callee && (tree.contains(*call->getCallee(), name) ||
                     (isFromSystem(*callee) && (calleeName(*call).contains("Func") ||
@@ -58,13 +63,16 @@ void CallGraph::addCallsOf(const FunctionDecl &caller,
     if (site.callee && isWanted(*site.callee))
       calls[site.callee].push_back({site, &caller});
   }
-  for (const DeclRefExpr *name : tree.unreadNames())
-    if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl());
-        function && !isPlainUse(*name, tree)) {
+  for (const DeclRefExpr *name : tree.unreadNames()) {
+    const auto *function = dyn_cast<FunctionDecl>(name->getDecl());
+    if (function && !isPlainUse(*name, tree)) {
       addressed.insert(function->getCanonicalDecl());
       if (function->getDefinition())
         isWanted(*function->getDefinition());
+    } else if (function && calleeName(*callWith(*name, tree)).ends_with("FuncSetAttribute")) {
+      configured.insert(function->getCanonicalDecl());
     }
+  }
 }
 
 void CallGraph::add(const FunctionDecl &caller) {

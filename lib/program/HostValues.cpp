@@ -8,6 +8,10 @@
 
 namespace clang::gputidy {
 
+static ExtentTerms unknownExtents() {
+  return {Polynomial::unknown(), Polynomial::unknown(), Polynomial::unknown()};
+}
+
 static bool isDim3(QualType type) { return identifierOf(type->getAsCXXRecordDecl()) == "dim3"; }
 
 /// No loop or jump leads from the change back to the use, unless it declares the variable anew.
@@ -71,21 +75,22 @@ const Expr *HostValues::firstValueOf(const VarDecl &variable) {
 Polynomial HostValues::heldBy(const Expr &lvalue) {
   if (const auto *member = dyn_cast<MemberExpr>(&lvalue);
       member && isDim3(member->getBase()->getType())) {
-    auto extent = extentsOf(
+    return extentsOf(
         *member->getBase())[cast<FieldDecl>(member->getMemberDecl())->getFieldIndex() % 3];
-    return extent ? Polynomial(*extent) : Polynomial::unknown();
   }
   const VarDecl *variable = isa<DeclRefExpr>(lvalue) ? variableOf(lvalue) : nullptr;
   if (!variable)
     return Polynomial::unknown();
-  if (variable->getType()->isPointerType() && isAllocated(*variable))
+  if (variable->getType()->isPointerType() && allocatorOf(*variable))
     return named(*variable);
   auto assignments = assignmentsBefore(lvalue, *variable);
-  if (!assignments)
-    return Polynomial::unknown();
-  const Expr *value =
-      assignments->empty() ? firstValueOf(*variable) : binaryOf(*assignments->back())->right;
-  return value ? valueOf(*value) : Polynomial::unknown();
+  const Expr *value = nullptr;
+  if (assignments)
+    value = assignments->empty() ? firstValueOf(*variable) : binaryOf(*assignments->back())->right;
+  if (value)
+    return valueOf(*value);
+  auto type = integerType(lvalue.getType());
+  return namesVariables && type ? named(*variable, type) : Polynomial::unknown();
 }
 
 Polynomial HostValues::addressOf(const Expr &lvalue) {
@@ -95,28 +100,28 @@ Polynomial HostValues::addressOf(const Expr &lvalue) {
                  : Polynomial::unknown();
 }
 
-Extents HostValues::extentsHeldBy(const Expr &use, const VarDecl &variable) {
+ExtentTerms HostValues::extentsHeldBy(const Expr &use, const VarDecl &variable) {
   auto assignments = assignmentsBefore(use, variable);
   if (!assignments)
-    return {};
+    return unknownExtents();
   const Expr *first = firstValueOf(variable);
-  Extents extents = first ? extentsOf(*first) : Extents();
+  ExtentTerms extents = first ? extentsOf(*first) : unknownExtents();
   for (const Expr *assignment : *assignments) {
     BinaryOperation change = *binaryOf(*assignment);
     if (const auto *member = dyn_cast<MemberExpr>(&written(*change.left)))
       extents[cast<FieldDecl>(member->getMemberDecl())->getFieldIndex() % 3] =
-          valueOf(*change.right).constant();
+          valueOf(*change.right);
     else
       extents = extentsOf(*change.right);
   }
   return extents;
 }
 
-Extents HostValues::extentsOf(const Expr &size) {
+ExtentTerms HostValues::extentsOf(const Expr &size) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   const Expr &expr = *written(size).IgnoreParenCasts();
   if (Depth.isPassedBy(depth))
-    return {};
+    return unknownExtents();
   if (&expr != &size)
     return extentsOf(expr);
   if (const VarDecl *variable = variableOf(expr))
@@ -125,33 +130,43 @@ Extents HostValues::extentsOf(const Expr &size) {
   if (construct && construct->getNumArgs() == 1 &&
       construct->getConstructor()->isCopyOrMoveConstructor())
     return extentsOf(*construct->getArg(0));
-  Extents extents;
+  ExtentTerms extents = unknownExtents();
   if (construct && construct->getNumArgs() == extents.size())
     for (auto [extent, argument] : llvm::zip(extents, construct->arguments()))
-      extent = valueOf(*argument).constant();
+      extent = valueOf(*argument);
   return extents;
 }
 
 /// All that changes it is one call such as `hipMalloc(&pointer, bytes)`.
-bool HostValues::isAllocated(const VarDecl &pointer) {
+const CallExpr *HostValues::allocatorOf(const VarDecl &pointer) {
   // The call may be skipped, so the pointer must hold nothing before it.
   const Expr *first = pointer.getInit();
   if (!pointer.hasLocalStorage() || isa<ParmVarDecl>(pointer) || variables.isAssigned(pointer) ||
       !variables.isAddressTaken(pointer) ||
       (first &&
        !first->isNullPointerConstant(pointer.getASTContext(), Expr::NPC_ValueDependentIsNotNull)))
-    return false;
+    return nullptr;
   const SyntaxTree &tree = trees.of(*enclosingFunction(pointer));
-  return llvm::all_of(tree.unreadNames(), [&](const DeclRefExpr *name) {
+  const CallExpr *call = nullptr;
+  bool isOnlyAllocated = llvm::all_of(tree.unreadNames(), [&](const DeclRefExpr *name) {
     if (name->getDecl() != &pointer || useOf(*name, tree).kind != LValueUse::Kind::Address)
       return true;
     const Stmt *user = tree.userOf(*name);
     while (isa_and_nonnull<ExplicitCastExpr, UnaryOperator>(user))
       user = tree.userOf(*cast<Expr>(user));
-    const auto *call = dyn_cast_or_null<CallExpr>(user);
+    call = dyn_cast_or_null<CallExpr>(user);
     return call && call->getDirectCallee() && isFromSystem(*call->getDirectCallee()) &&
            calleeName(*call).contains("Malloc");
   });
+  return isOnlyAllocated ? call : nullptr;
+}
+
+Polynomial HostValues::bytesFrom(const Expr &pointer) {
+  const VarDecl *allocation = allocationOf(pointer);
+  const CallExpr *allocator = allocation ? allocatorOf(*allocation) : nullptr;
+  if (!allocator || allocator->getNumArgs() < 2 || !integerType(allocator->getArg(1)->getType()))
+    return Polynomial::unknown();
+  return valueOf(*allocator->getArg(1)) - (valueOf(pointer) - named(*allocation));
 }
 
 const VarDecl *HostValues::allocationOf(const Expr &pointer) {

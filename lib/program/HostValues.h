@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu-tidy/analysis/values/Evaluator.h"
-#include "gpu-tidy/program/Launches.h"
+#include "gpu-tidy/program/LaunchTerms.h"
 
 namespace clang::gputidy {
 
@@ -9,11 +9,16 @@ namespace clang::gputidy {
 /// shows its latest value, since host functions are too large and too many to analyse like kernels.
 class HostValues final : public Evaluator {
 public:
-  HostValues(ASTContext &context, ArrayRef<Call> wrappers, SyntaxTrees &trees, Variables &variables)
-      : Evaluator(context), wrappers(wrappers), trees(trees), variables(variables) {}
+  /// With `shared`, a variable whose value cannot be followed is one symbol at all its uses.
+  HostValues(ASTContext &context, ArrayRef<Call> wrappers, SyntaxTrees &trees, Variables &variables,
+             Symbols *shared = nullptr)
+      : Evaluator(context, shared), wrappers(wrappers), trees(trees), variables(variables),
+        namesVariables(shared != nullptr) {}
 
   /// Of a `dim3`.
-  Extents extentsOf(const Expr &size);
+  ExtentTerms extentsOf(const Expr &size);
+  /// Up to the end of the pointer's allocation.
+  Polynomial bytesFrom(const Expr &pointer);
   /// The variable that an allocator has set, if the pointer is that plus a distance.
   const VarDecl *allocationOf(const Expr &pointer);
   /// Some answer so far needed a parameter of the function, which no wrapper's call gives.
@@ -27,8 +32,8 @@ private:
   std::optional<SmallVector<const Expr *, 1>> assignmentsBefore(const Expr &use,
                                                                 const VarDecl &variable);
   const Expr *firstValueOf(const VarDecl &variable);
-  Extents extentsHeldBy(const Expr &use, const VarDecl &variable);
-  bool isAllocated(const VarDecl &pointer);
+  ExtentTerms extentsHeldBy(const Expr &use, const VarDecl &variable);
+  const CallExpr *allocatorOf(const VarDecl &pointer);
 
   Polynomial heldBy(const Expr &lvalue) override;
   Polynomial heldBefore(const UnaryOperator & /*step*/) override { return Polynomial::unknown(); }
@@ -39,6 +44,7 @@ private:
   ArrayRef<Call> wrappers;
   SyntaxTrees &trees;
   Variables &variables;
+  bool namesVariables;
   llvm::SmallPtrSet<const DeclContext *, 2> open;
 };
 

@@ -25,26 +25,70 @@ bool isMovedByHost(const VarDecl &pointer, Variables &variables) {
          });
 }
 
+/// Without the `do { } while (0)` and the braces that a macro puts around one statement.
+const Stmt *unwrapped(const Stmt *stmt) {
+  if (const auto *once = dyn_cast_or_null<DoStmt>(stmt))
+    return unwrapped(once->getBody());
+  const auto *block = dyn_cast_or_null<CompoundStmt>(stmt);
+  return block && block->size() == 1 ? unwrapped(block->body_front()) : stmt;
+}
+
+bool neverGoesOn(const Stmt *stmt) {
+  stmt = unwrapped(stmt);
+  if (const auto *block = dyn_cast<CompoundStmt>(stmt))
+    return llvm::any_of(block->body(), neverGoesOn);
+  if (const auto *expr = dyn_cast<Expr>(stmt))
+    stmt = &written(*expr);
+  const auto *call = dyn_cast<CallExpr>(stmt);
+  return isa<ReturnStmt, CXXThrowExpr>(stmt) ||
+         (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
+}
+
 void addConditionsAround(const Call &call, SyntaxTrees &trees, Launch &launch) {
   const SyntaxTree &tree = trees.of(*call.caller);
-  for (const Stmt *inner = call.site.expr; const Stmt *outer = tree.parentOf(*inner); inner = outer)
+  if (llvm::any_of(tree.nodes(), llvm::IsaPred<LabelStmt>))
+    return;
+  for (const Stmt *inner = call.site.expr; const Stmt *outer = tree.parentOf(*inner);
+       inner = outer) {
     if (const auto *branch = dyn_cast<IfStmt>(outer);
         branch && branch->getCond() && (inner == branch->getThen() || inner == branch->getElse()))
       launch.conditions.push_back({branch->getCond(), inner == branch->getThen()});
+    const auto *block = dyn_cast<CompoundStmt>(outer);
+    if (!block)
+      continue;
+    // A `case` lets control in past all that has been found since its `switch`.
+    if (llvm::any_of(block->body(), llvm::IsaPred<SwitchCase>)) {
+      if (!isa_and_nonnull<SwitchStmt>(tree.parentOf(*block)))
+        return;
+      continue;
+    }
+    for (const Stmt *earlier : block->body()) {
+      if (earlier == inner)
+        break;
+      const auto *guard = dyn_cast<IfStmt>(unwrapped(earlier));
+      if (guard && guard->getCond() && neverGoesOn(guard->getThen()) &&
+          llvm::none_of(tree.nodesIn(*earlier), llvm::IsaPred<BreakStmt, ContinueStmt>))
+        launch.conditions.push_back({guard->getCond(), false});
+    }
+  }
 }
 
-/// A launch that may be made on the device, as from a lambda, has two pointers first.
-unsigned gridPositionIn(const CallExpr &configuration) {
-  return configuration.getNumArgs() == 6 ? 2 : 0;
+const Expr *configured(const CUDAKernelCallExpr &launch, unsigned position) {
+  const CallExpr *configuration = launch.getConfig();
+  if (!configuration || configuration->getNumArgs() <= 2)
+    return nullptr;
+  // A launch that may be made on the device, as from a lambda, has two pointers first.
+  return configuration->getArg(position + (configuration->getNumArgs() == 6 ? 2 : 0));
 }
 
 void evaluate(Launch &launch, HostValues &values) {
-  const CallExpr *configuration = launch.expr->getConfig();
-  if (configuration && configuration->getNumArgs() > 2) {
-    unsigned grid = gridPositionIn(*configuration);
-    launch.grid = values.extentsOf(*configuration->getArg(grid));
-    launch.block = values.extentsOf(*configuration->getArg(grid + 1));
-    launch.dynamicSharedBytes = values.valueOf(*configuration->getArg(grid + 2)).constant();
+  if (launch.blockArgument()) {
+    auto constants = [](const ExtentTerms &it) {
+      return Extents{it[0].constant(), it[1].constant(), it[2].constant()};
+    };
+    launch.grid = constants(values.extentsOf(*launch.gridArgument()));
+    launch.block = constants(values.extentsOf(*launch.blockArgument()));
+    launch.dynamicSharedBytes = values.valueOf(*launch.sharedBytesArgument()).constant();
   }
   for (auto [argument, expr] : llvm::zip(launch.arguments, launch.expr->arguments()))
     if (expr->getType()->isPointerType())
@@ -61,12 +105,9 @@ bool isPrivate(const FunctionDecl &function) {
 
 } // namespace
 
-const Expr *Launch::blockArgument() const {
-  const CallExpr *configuration = expr->getConfig();
-  return configuration && configuration->getNumArgs() > 2
-             ? configuration->getArg(gridPositionIn(*configuration) + 1)
-             : nullptr;
-}
+const Expr *Launch::gridArgument() const { return configured(*expr, 0); }
+const Expr *Launch::blockArgument() const { return configured(*expr, 1); }
+const Expr *Launch::sharedBytesArgument() const { return configured(*expr, 2); }
 
 const Launch::Argument *Launch::argumentFor(const ValueDecl &parameter) const {
   const auto *declared = dyn_cast<ParmVarDecl>(&parameter);

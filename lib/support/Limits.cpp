@@ -1,6 +1,6 @@
 #include "gpu-tidy/support/Limits.h"
 
-#include "gpu-tidy/support/Assert.h"
+#include <utility>
 
 namespace clang::gputidy {
 
@@ -11,11 +11,8 @@ void Limit::noteReached() const {
     current->limits.insert(this);
 }
 
-LimitLog::LimitLog() {
-  GPU_TIDY_ASSERT(!current, "one log is kept at a time");
-  current = this;
-}
+LimitLog::LimitLog() : outer(std::exchange(current, this)) {}
 
-LimitLog::~LimitLog() { current = nullptr; }
+LimitLog::~LimitLog() { current = outer; }
 
 } // namespace clang::gputidy

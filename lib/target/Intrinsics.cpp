@@ -5,6 +5,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
@@ -74,15 +75,18 @@ constexpr Family Families[] = {
     {"syncwarp amdgcn_wave_barrier nvvm_bar_warp_sync", Intrinsic::Fence, Trait::None, "m",
      BarrierScope::Wave},
     {"amdgcn_fence threadfence* nvvm_membar*", Intrinsic::Fence},
-    {"shfl shfl_up shfl_down shfl_xor", Intrinsic::CrossLane, Trait::None, "..w"},
-    {"shfl_sync shfl_up_sync shfl_down_sync shfl_xor_sync", Intrinsic::CrossLane, Trait::None,
-     "m..w"},
-    {"any_sync all_sync uni_sync ballot_sync match_any_sync match_all_sync reduce_add_sync "
+    {"shfl", Intrinsic::CrossLane, Trait::FromLane, "..w"},
+    {"shfl_sync", Intrinsic::CrossLane, Trait::FromLane, "m..w"},
+    {"shfl_up shfl_down shfl_xor", Intrinsic::CrossLane, Trait::AtDistance, "..w"},
+    {"shfl_up_sync shfl_down_sync shfl_xor_sync", Intrinsic::CrossLane, Trait::AtDistance, "m..w"},
+    {"ballot ballot64 activemask match_any amdgcn_ballot_w64", Intrinsic::CrossLane, Trait::Ballot},
+    {"ballot_sync match_any_sync", Intrinsic::CrossLane, Trait::Ballot, "m"},
+    {"any_sync all_sync uni_sync match_all_sync reduce_add_sync "
      "reduce_min_sync "
      "reduce_max_sync reduce_and_sync reduce_or_sync reduce_xor_sync",
      Intrinsic::CrossLane, Trait::None, "m"},
     {"amdgcn_readfirstlane", Intrinsic::CrossLane, Trait::FirstLane},
-    {"any all activemask shfl* ballot* match_* reduce_* amdgcn_ballot* amdgcn_mfma* amdgcn_wmma* "
+    {"any all shfl* ballot* match_* reduce_* amdgcn_ballot* amdgcn_mfma* amdgcn_wmma* "
      "amdgcn_read* amdgcn_ds_* amdgcn_mov_dpp* amdgcn_update_dpp* amdgcn_permlane* "
      "amdgcn_uicmp* amdgcn_sicmp* nvvm_shfl* nvvm_vote* nvvm_match* ockl_wf*",
      Intrinsic::CrossLane},
@@ -166,22 +170,35 @@ bool isPureBuiltin(const FunctionDecl &function) {
 
 /// Cooperative groups are judged by their bodies, which do not show this much.
 IntrinsicInfo describeGroupCall(const CallExpr &call, StringRef name) {
-  if (name == "thread_rank")
-    return {.traits = Trait::GroupRank};
+  IntrinsicInfo info{.traits = name == "thread_rank" ? Trait::GroupRank : Trait::None};
+  bool isSize = name == "size" || name == "num_threads";
   // CUDA's `sync` is static.
   const auto *member = dyn_cast<MemberExpr>(call.getCallee()->IgnoreParenImpCasts());
   const Expr *group = member ? member->getBase() : nullptr;
   if (call.getNumArgs() > 0)
     group = call.getArg(0);
-  if (name != "sync" || !group)
-    return {};
+  if (!group || (name != "sync" && !isSize && !info.has(Trait::GroupRank)))
+    return info;
   QualType type = group->IgnoreUnlessSpelledInSource()->getType();
-  return {.scope = llvm::StringSwitch<BarrierScope>(
-                       identifierOf(type->isPointerType() ? type->getPointeeCXXRecordDecl()
-                                                          : type->getAsCXXRecordDecl()))
-                       .Case("thread_block", BarrierScope::Block)
-                       .Case("grid_group", BarrierScope::Grid)
-                       .Default(BarrierScope::None)};
+  const CXXRecordDecl *record =
+      type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl();
+  if (const auto *tile = dyn_cast_or_null<ClassTemplateSpecializationDecl>(record);
+      identifierOf(tile) == "thread_block_tile" &&
+      tile->getTemplateArgs()[0].getKind() == TemplateArgument::Integral)
+    info.tileSize = tile->getTemplateArgs()[0].getAsIntegral().getZExtValue();
+  constexpr unsigned SmallestWave = 32;
+  info.group =
+      llvm::StringSwitch<BarrierScope>(identifierOf(record))
+          .Case("thread_block", BarrierScope::Block)
+          .Case("grid_group", BarrierScope::Grid)
+          .Case("coalesced_group", BarrierScope::Wave)
+          .Default(info.tileSize > 0 && info.tileSize <= SmallestWave ? BarrierScope::Wave
+                                                                      : BarrierScope::None);
+  if (name == "sync")
+    info.scope = info.group;
+  if (isSize && info.group != BarrierScope::None)
+    info.traits = Trait::GroupSize;
+  return info;
 }
 
 IntrinsicInfo describeResolved(const CallExpr &call, const FunctionDecl &callee) {

@@ -2,6 +2,7 @@
 
 #include "gpu-tidy/analysis/FunctionFacts.h"
 #include "gpu-tidy/checks/Registry.h"
+#include "gpu-tidy/findings/RacePicture.h"
 #include "gpu-tidy/findings/WavePicture.h"
 #include "gpu-tidy/patterns/OptimizerModel.h"
 #include "gpu-tidy/patterns/Waste.h"
@@ -11,6 +12,8 @@
 #include "gpu-tidy/threads/Threads.h"
 
 namespace clang::gputidy {
+
+class Hazards;
 
 struct Note {
   SourceLocation location;
@@ -36,6 +39,7 @@ struct Finding {
   double cost = MemoryCost;
   std::vector<std::pair<SourceLocation, double>> alsoAt;
   WavePicture wave;
+  RacePicture race;
 
   /// Where its work is done: a finding at a function's name costs nothing there.
   SourceLocation hotSpot() const {
@@ -52,10 +56,10 @@ struct CheckSettings {
 /// What the checks get for one function, and where they put their findings.
 class CheckContext {
 public:
-  CheckContext(FunctionFacts &facts, Threads &threads, UnitText &text,
+  CheckContext(FunctionFacts &facts, Threads &threads, Hazards &hazards, UnitText &text,
                const CheckSettings &settings)
-      : facts(facts), threads(threads), settings(settings), source(facts.function, text),
-        variants(text, facts) {}
+      : facts(facts), threads(threads), hazards(hazards), settings(settings),
+        source(facts.function, text), variants(text, facts) {}
   CheckContext(const CheckContext &) = delete;
 
   std::vector<Finding> run(const CheckInfo &check);
@@ -87,6 +91,7 @@ public:
 
   FunctionFacts &facts;
   Threads &threads;
+  Hazards &hazards;
   const CheckSettings &settings;
   const Source source;
   BuildVariants variants;

@@ -5,6 +5,7 @@
 #include "gpu-tidy/findings/LoopReport.h"
 #include "gpu-tidy/findings/Meanings.h"
 #include "gpu-tidy/findings/Measurement.h"
+#include "gpu-tidy/findings/RacePicture.h"
 #include "gpu-tidy/findings/Severity.h"
 #include "gpu-tidy/findings/WavePicture.h"
 #include "gpu-tidy/support/Archive.h"
@@ -64,6 +65,7 @@ struct Report {
   /// Among the run's warnings, from 1; 0 for a remark.
   unsigned rank = 0;
   WavePicture wave;
+  RacePicture race;
 
   /// It has a fix, and no measurement speaks against that.
   bool isFixOffered() const { return fix && (!measurement || improves()); }

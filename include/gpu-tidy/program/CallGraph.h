@@ -29,6 +29,10 @@ public:
   bool isAddressTaken(const FunctionDecl &function) const {
     return addressed.contains(function.getCanonicalDecl());
   }
+  /// Some code may set the kernel's attributes, and so give it more shared memory.
+  bool isConfigured(const FunctionDecl &kernel) const {
+    return configured.contains(kernel.getCanonicalDecl()) || isAddressTaken(kernel);
+  }
   /// The kernels whose code holds the function: itself, or those that call it at any depth.
   SmallVector<const FunctionDecl *> kernelsUsing(const FunctionDecl &function) const;
 
@@ -47,6 +51,7 @@ private:
   llvm::SetVector<const FunctionDecl *> inKernels;
   llvm::DenseMap<const FunctionDecl *, std::vector<Call>> calls;
   llvm::DenseSet<const FunctionDecl *> addressed;
+  llvm::DenseSet<const FunctionDecl *> configured;
 };
 
 } // namespace clang::gputidy

@@ -17,6 +17,8 @@ public:
   /// Null for a function that is the SDK's, or cannot be analysed.
   FunctionFacts *of(const FunctionDecl &function);
 
+  bool trusts(const FunctionDecl &function) const { return isTrusted(function); }
+
   /// Paging in more would take longer than working them out again.
   bool isFull() const { return shared.effects.nodesKept() > MostNodesKept; }
   /// Frees all facts, which nothing may refer to any more.

@@ -40,11 +40,13 @@ struct Launch {
   std::optional<Integer> dynamicSharedBytes;
   /// In the order of the parameters.
   std::vector<Argument> arguments;
-  /// Of the host's `if` statements around it and around those calls.
+  /// Of the host's `if` statements around it and around those calls, or that leave before them.
   SmallVector<Condition, 2> conditions;
 
-  /// Null where it did not parse.
+  /// These three are null where it did not parse.
+  const Expr *gridArgument() const;
   const Expr *blockArgument() const;
+  const Expr *sharedBytesArgument() const;
   /// Null if the launch lacks it.
   const Argument *argumentFor(const ValueDecl &parameter) const;
 };

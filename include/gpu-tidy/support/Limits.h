@@ -20,7 +20,7 @@ struct Limit {
   void noteReached() const;
 };
 
-/// Lists the limits that this thread reaches while the log exists.
+/// Lists the limits that this thread reaches while the log is its newest.
 class LimitLog {
 public:
   LimitLog();
@@ -31,6 +31,7 @@ public:
 
 private:
   friend struct Limit;
+  LimitLog *outer;
   llvm::SetVector<const Limit *> limits;
 };
 

@@ -28,7 +28,7 @@ enum class Intrinsic : std::uint8_t {
 };
 
 /// What sets some intrinsics apart from the others of their kind.
-enum class Trait : std::uint16_t {
+enum class Trait : std::uint32_t {
   None = 0,
   /// Gives the thread's number in its wave.
   LaneNumber = 1 << 0,
@@ -52,7 +52,14 @@ enum class Trait : std::uint16_t {
   /// Gives every lane the value of its wave's first.
   FirstLane = 1 << 10,
   Stores = 1 << 11,
-  LLVM_MARK_AS_BITMASK_ENUM(Stores)
+  /// Gives a bit for each lane of the wave.
+  Ballot = 1 << 12,
+  /// Shuffles whose operand after the value is a lane, or a distance to one.
+  FromLane = 1 << 13,
+  AtDistance = 1 << 14,
+  /// Gives the number of threads in a group.
+  GroupSize = 1 << 15,
+  LLVM_MARK_AS_BITMASK_ENUM(GroupSize)
 };
 
 /// The threads that a barrier waits for.
@@ -62,6 +69,9 @@ struct IntrinsicInfo {
   Intrinsic kind = Intrinsic::None;
   Trait traits = Trait::None;
   BarrierScope scope = BarrierScope::None;
+  /// For a rank or a size: the group, and its number of threads if it is a tile.
+  BarrierScope group = BarrierScope::None;
+  unsigned tileSize = 0;
   /// The call's operands of these meanings, where it has them.
   const Expr *address = nullptr;
   const Expr *mask = nullptr;

@@ -17,23 +17,6 @@ static Integer toInteger(const llvm::APSInt &value) {
   return value.isSigned() ? Integer(value.getSExtValue()) : Integer(value.getZExtValue());
 }
 
-Comparison Comparison::negated() const {
-  if (kind == Kind::NotNegative)
-    return {kind, Polynomial(-1) - slack};
-  return {kind == Kind::Zero ? Kind::NotZero : Kind::Zero, slack};
-}
-
-std::optional<Integer> Evaluator::sizeOf(QualType type) const {
-  if (type.isNull() || type->isDependentType() || type->isIncompleteType() ||
-      type->isFunctionType() || type->isUndeducedType() || !type->isConstantSizeType())
-    return std::nullopt;
-  return context.getTypeSizeInChars(type).getQuantity();
-}
-
-std::optional<IntegerType> Evaluator::integerType(QualType type) const {
-  return IntegerType::of(type, context);
-}
-
 Polynomial Evaluator::named(const NamedDecl &decl, std::optional<IntegerType> type) {
   return table.intern({.kind = Kind::Named, .type = type, .decl = &decl});
 }
@@ -41,18 +24,6 @@ Polynomial Evaluator::named(const NamedDecl &decl, std::optional<IntegerType> ty
 Polynomial Evaluator::opaque(const Expr &expr, std::optional<IntegerType> type) {
   return table.intern(
       {.kind = Kind::Opaque, .type = type, .since = positionOf(expr), .expr = &expr});
-}
-
-Polynomial Evaluator::converted(const Polynomial &value, QualType type) {
-  if (type->isPointerType())
-    return value;
-  auto integer = integerType(type);
-  return integer && !type->isBooleanType() ? table.wrap(value, *integer) : Polynomial::unknown();
-}
-
-Polynomial Evaluator::scaled(const Polynomial &count, QualType element) {
-  auto size = sizeOf(element);
-  return size ? count * *size : Polynomial::unknown();
 }
 
 Polynomial &Evaluator::Memo::operator[](const Expr &expr) {
@@ -200,45 +171,6 @@ Polynomial Evaluator::computeBinary(const Expr &expr) {
   return arithmetic(binary.opcode, valueOf(*binary.left), valueOf(*binary.right), expr.getType());
 }
 
-Polynomial Evaluator::arithmetic(BinaryOperatorKind opcode, const Polynomial &a,
-                                 const Polynomial &b, QualType type) {
-  if (type->isPointerType())
-    return a + scaled(opcode == BO_Sub ? b * -1 : b, type->getPointeeType());
-  auto integer = integerType(type);
-  if (!integer)
-    return Polynomial::unknown();
-  // Where signed overflow is undefined, a defined program has none. `<<` may reach the sign bit.
-  bool wraps =
-      !integer->isSigned || opcode == BO_Shl || context.getLangOpts().isSignedOverflowDefined();
-  auto result = [&](const Polynomial &exact) {
-    return wraps ? table.wrap(exact, *integer) : exact;
-  };
-  switch (opcode) {
-  case BO_Add:
-    return result(a + b);
-  case BO_Sub:
-    return result(a - b);
-  case BO_Mul:
-    return result(a * b);
-  case BO_Shl: {
-    auto shift = b.constant();
-    if (shift && *shift >= 0 && *shift < integer->width)
-      return result(a * (Integer(1) << *shift));
-    return result(a * table.apply(Kind::PowerOfTwo, 1, b, *integer));
-  }
-  case BO_Div:
-    return table.apply(Kind::Quotient, a, b, *integer);
-  case BO_Rem:
-    return table.apply(Kind::Remainder, a, b, *integer);
-  case BO_Shr:
-    return table.apply(Kind::ShiftedRight, a, b, *integer);
-  case BO_And:
-    return table.apply(Kind::And, a, b, *integer);
-  default:
-    return Polynomial::unknown();
-  }
-}
-
 Polynomial Evaluator::computeCall(const CallExpr &call) {
   Intrinsic intrinsic = intrinsicOf(call);
   auto type = integerType(call.getType());
@@ -296,21 +228,7 @@ std::optional<Comparison> Evaluator::comparisonOf(const Expr &condition) {
   }
   if (!isNumber(*binary->getLHS()) || !isNumber(*binary->getRHS()))
     return std::nullopt;
-  Polynomial excess = valueOf(*binary->getLHS()) - valueOf(*binary->getRHS());
-  switch (binary->getOpcode()) {
-  case BO_LT:
-    return Comparison{Comparison::Kind::NotNegative, excess * -1 - 1};
-  case BO_LE:
-    return Comparison{Comparison::Kind::NotNegative, excess * -1};
-  case BO_GT:
-    return Comparison{Comparison::Kind::NotNegative, excess - 1};
-  case BO_GE:
-    return Comparison{Comparison::Kind::NotNegative, excess};
-  case BO_NE:
-    return Comparison{Comparison::Kind::NotZero, excess};
-  default:
-    return Comparison{Comparison::Kind::Zero, excess};
-  }
+  return compare(binary->getOpcode(), valueOf(*binary->getLHS()), valueOf(*binary->getRHS()));
 }
 
 } // namespace clang::gputidy

@@ -8,13 +8,13 @@
 
 namespace clang::gputidy {
 
-Polynomial Evaluator::offsetOf(const FieldDecl &field) const {
+Polynomial Operators::offsetOf(const FieldDecl &field) const {
   if (field.getParent()->isDependentType() || field.getParent()->isInvalidDecl())
     return Polynomial::unknown();
   return Integer(context.getFieldOffset(&field) / context.getCharWidth());
 }
 
-Polynomial Evaluator::offsetOf(const CastExpr &cast) const {
+Polynomial Operators::offsetOf(const CastExpr &cast) const {
   bool goesDown = cast.getCastKind() == CK_BaseToDerived;
   QualType type = goesDown ? cast.getType() : cast.getSubExpr()->getType();
   const CXXRecordDecl *derived =

@@ -2,6 +2,8 @@
 
 #include "clang/AST/ASTContext.h"
 
+#include <bit>
+
 namespace clang::gputidy {
 namespace {
 
@@ -15,28 +17,35 @@ Integer saturatedProduct(Integer a, Integer b) {
   return productWithin(a, b, Huge).value_or((a < 0) == (b < 0) ? Huge : -Huge);
 }
 
-Polynomial fold(Kind kind, Integer a, Integer b) {
+} // namespace
+
+std::optional<Integer> Symbols::fold(Kind kind, Integer a, Integer b) {
+  bool shifts = kind == Kind::ShiftedRight || kind == Kind::PowerOfTwo;
+  if (shifts ? b < 0 || b >= 64 : b == 0 && (kind == Kind::Quotient || kind == Kind::Remainder))
+    return std::nullopt;
   switch (kind) {
   case Kind::Quotient:
-    return b == 0 ? Polynomial::unknown() : a / b;
+    return a / b;
   case Kind::Remainder:
-    return b == 0 ? Polynomial::unknown() : a % b;
+    return a % b;
   case Kind::ShiftedRight:
-    return b < 0 || b >= 64 ? Polynomial::unknown() : a >> static_cast<unsigned>(b);
+    return a >> static_cast<unsigned>(b);
   case Kind::PowerOfTwo:
-    return b < 0 || b >= 64 ? Polynomial::unknown() : a << static_cast<unsigned>(b);
+    return a << static_cast<unsigned>(b);
   case Kind::And:
     return a & b;
   case Kind::Or:
     return a | b;
   case Kind::Xor:
     return a ^ b;
+  case Kind::AtLeast:
+    return a >= b;
+  case Kind::Equal:
+    return a == b;
   default:
     return kind == Kind::Minimum ? std::min(a, b) : std::max(a, b);
   }
 }
-
-} // namespace
 
 Interval productOf(Interval a, Interval b) {
   auto [lowest, highest] =
@@ -96,7 +105,14 @@ Polynomial Symbols::intern(Symbol symbol) {
   return Polynomial::of(alike.back());
 }
 
+SymbolId Symbols::newVariable(Interval range) {
+  symbols.push_back({.kind = Kind::Variable, .range = range});
+  return symbols.size() - 1;
+}
+
 Interval Symbols::rangeOf(const Symbol &symbol) const {
+  if (symbol.kind == Kind::AtLeast || symbol.kind == Kind::Equal)
+    return {0, 1};
   if (symbol.kind == Kind::Thread)
     return {symbol.index.lowest(), symbol.index.highest()};
   Interval ofType = symbol.type ? symbol.type->range() : Interval::everything();
@@ -114,15 +130,23 @@ Interval Symbols::rangeOf(const Symbol &symbol) const {
   case Kind::Maximum:
     return {std::max(a.lowest, b.lowest), std::max(a.highest, b.highest)};
   case Kind::PowerOfTwo:
-    return {1, Integer(1) << (symbol.type->width - 1)};
+    return {1, Integer(1) << static_cast<unsigned>(
+                   std::clamp<Integer>(b.highest, 0, symbol.type->width - 1))};
   case Kind::And:
     return b.lowest >= 0 ? Interval{0, b.highest} : ofType;
   case Kind::Or:
   case Kind::Xor:
-    return ofType;
+    return a.lowest >= 0 && b.lowest >= 0
+               ? Interval{0,
+                          (Integer(1) << std::bit_width(std::uint64_t(a.highest | b.highest))) - 1}
+               : ofType;
   case Kind::Remainder:
-    return b.lowest > 0 ? Interval{a.lowest >= 0 ? 0 : 1 - b.highest, b.highest - 1} : ofType;
+    return b.lowest >= 0 && b.highest > 0
+               ? Interval{a.lowest >= 0 ? 0 : 1 - b.highest, b.highest - 1}
+               : ofType;
   case Kind::Quotient:
+    // A program that is defined never divides by zero.
+    b.lowest += b.lowest == 0 ? 1 : 0;
     return b.lowest > 0 ? Interval{std::min<Integer>(a.lowest / b.lowest, 0),
                                    std::max<Integer>(a.highest / b.lowest, 0)}
                         : ofType;
@@ -155,7 +179,12 @@ Polynomial Symbols::apply(Kind kind, const Polynomial &a, const Polynomial &b, I
   auto left = a.constant();
   auto right = b.constant();
   if (left && right)
-    return fold(kind, *left, *right);
+    return fold(kind, *left, *right) ? *fold(kind, *left, *right) : Polynomial::unknown();
+  if (kind == Kind::AtLeast || kind == Kind::Equal) {
+    Interval excess = rangeOf(a - b);
+    if (excess.highest < 0 || excess.lowest >= (kind == Kind::Equal ? 1 : 0))
+      return kind == Kind::AtLeast && excess.lowest >= 0 ? 1 : 0;
+  }
   if (kind == Kind::Minimum || kind == Kind::Maximum) {
     Interval difference = rangeOf(a - b);
     if (difference.lowest >= 0 || difference.highest <= 0)

@@ -1,32 +1,15 @@
 #pragma once
 
-#include "gpu-tidy/analysis/values/Symbols.h"
+#include "gpu-tidy/analysis/values/Operators.h"
 
 namespace clang::gputidy {
 
-/// A comparison of integers or pointers, as `slack >= 0`, `slack != 0` or `slack == 0`.
-struct Comparison {
-  enum class Kind : std::uint8_t { NotNegative, NotZero, Zero };
-  Kind kind = Kind::NotNegative;
-  Polynomial slack;
-
-  Comparison negated() const;
-  bool holdsFor(Integer value) const {
-    return kind == Kind::NotNegative ? value >= 0 : (value == 0) == (kind == Kind::Zero);
-  }
-};
-
-/// Turns integer and pointer expressions into polynomials. Addresses count bytes. It knows the
-/// operators, casts and intrinsics; a subclass says what variables and memory hold.
-class Evaluator {
+/// Turns integer and pointer expressions into polynomials. A subclass says what variables and
+/// memory hold.
+class Evaluator : public Operators {
 public:
-  /// With `shared`, its polynomials are of another evaluator's symbols.
-  explicit Evaluator(ASTContext &context, Symbols *shared = nullptr)
-      : context(context), table(shared ? *shared : ownTable) {}
-  Evaluator(const Evaluator &) = delete;
+  using Operators::Operators;
   virtual ~Evaluator() = default;
-
-  Symbols &symbols() { return table; }
 
   /// Always known: at worst it is a symbol that stands for the expression.
   Polynomial valueOf(const Expr &expr);
@@ -35,7 +18,6 @@ public:
   /// operator on its operands, for whoever knows them as numbers. Unknown for any other.
   Polynomial detailOf(const Expr &expr);
   virtual Polynomial addressOf(const Expr &lvalue) = 0;
-  std::optional<Integer> sizeOf(QualType type) const;
 
   /// What the condition tests; nothing when it is not about integers or pointers.
   std::optional<Comparison> comparisonOf(const Expr &condition);
@@ -67,20 +49,9 @@ protected:
   virtual Polynomial compute(const Expr &expr);
   /// Of an element, a member, a base or what a pointer leads to, from the address of the whole.
   Polynomial addressOfPart(const Expr &lvalue);
-  /// What a cast along the bases of a class adds to an address.
-  Polynomial offsetOf(const CastExpr &cast) const;
-  Polynomial offsetOf(const FieldDecl &field) const;
-  Polynomial arithmetic(BinaryOperatorKind opcode, const Polynomial &a, const Polynomial &b,
-                        QualType type);
-  Polynomial converted(const Polynomial &value, QualType type);
-  Polynomial scaled(const Polynomial &count, QualType element);
   Polynomial named(const NamedDecl &decl, std::optional<IntegerType> type = std::nullopt);
   Polynomial opaque(const Expr &expr, std::optional<IntegerType> type);
-  std::optional<IntegerType> integerType(QualType type) const;
 
-  ASTContext &context;
-  Symbols ownTable;
-  Symbols &table;
   Memo values;
   unsigned depth = 0;
 

@@ -31,11 +31,12 @@ struct IntegerType {
 
 struct Symbol {
   enum class Kind : std::uint8_t {
-    Named,   ///< The address of `decl`, or its value if it is a template parameter.
-    Thread,  ///< The thread index `index`.
-    Stored,  ///< What is at the address `operands[0]`, in the version `since`.
-    Opaque,  ///< The latest value of `expr`, computed at `since`.
-    Wrapped, ///< `operands[0]`, reduced to the range of `type`.
+    Named,    ///< The address of `decl`, or its value if it is a template parameter.
+    Thread,   ///< The thread index `index`.
+    Stored,   ///< What is at the address `operands[0]`, in the version `since`.
+    Opaque,   ///< The latest value of `expr`, computed at `since`.
+    Variable, ///< Any number of its range. Only `Symbols::newVariable` makes one.
+    Wrapped,  ///< `operands[0]`, reduced to the range of `type`.
     Quotient,
     Remainder,
     ShiftedRight,
@@ -43,7 +44,9 @@ struct Symbol {
     And,
     Minimum,
     Maximum,
-    // Only `Evaluator::detailOf` makes these.
+    // Only the prover and `Evaluator::detailOf` make these.
+    AtLeast, ///< 1 if `operands[0] >= operands[1]`, else 0.
+    Equal,
     Or,
     Xor,
     Lane, ///< The thread's number in its wave.
@@ -93,7 +96,12 @@ public:
   /// The symbol, when the polynomial is just one of this kind.
   const Symbol *match(const Polynomial &value, Symbol::Kind kind) const;
 
+  size_t size() const { return symbols.size(); }
+
   Polynomial intern(Symbol symbol);
+  SymbolId newVariable(Interval range);
+  /// For a kind with two operands. Nothing where the operator is undefined.
+  static std::optional<Integer> fold(Symbol::Kind kind, Integer a, Integer b);
   /// An operator on two values, folded where that is possible.
   Polynomial apply(Symbol::Kind kind, const Polynomial &a, const Polynomial &b, IntegerType type);
   /// The value converted to the type.

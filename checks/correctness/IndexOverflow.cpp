@@ -1,0 +1,75 @@
+#include "../support/WitnessNotes.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace clang::gputidy {
+
+namespace {
+
+constexpr FlagOption NarrowIndices{"NarrowIndices", false};
+constexpr OptionInfo Options[] = {NarrowIndices};
+
+/// Another instantiation may compute in another type.
+bool hasTemplateType(const Expr &expr, const SyntaxTree &tree) {
+  return llvm::any_of(tree.nodesIn(expr), [](const Stmt *node) {
+    const auto *part = dyn_cast<Expr>(node);
+    return part && part->getType()->getAs<SubstTemplateTypeParmType>();
+  });
+}
+
+std::optional<Fix> widened(const Expr &product, CheckContext &context) {
+  const SyntaxTree &tree = context.facts.tree;
+  const ASTContext &ast = context.facts.context;
+  bool wraps = false;
+  const Expr *wide = &product;
+  for (; wide && ast.getIntWidth(wide->getType()) < 64;
+       wide = dyn_cast_or_null<Expr>(tree.parentOf(*wide)))
+    wraps |= wide->getType()->isUnsignedIntegerType();
+  if (!wide || !isa<BinaryOperator>(product) || hasTemplateType(*wide, tree))
+    return std::nullopt;
+  const Expr *first = &product;
+  for (const auto *step = dyn_cast<BinaryOperator>(first); step && step->getOpcode() == BO_Mul;
+       step = dyn_cast<BinaryOperator>(first->IgnoreParenImpCasts()))
+    first = step->getLHS();
+
+  CodeBuilder builder = context.newFix(product);
+  const Expr &factor = written(*first);
+  builder.replace(factor, CodeBuilder::cast("static_cast",
+                                            builder.typeName(wide->getType().getUnqualifiedType()),
+                                            builder.copyBare(factor, *tree.statementOf(product))));
+  builder.allowNewTypes();
+  if (wraps)
+    builder.assume("nothing in it is negative or meant to wrap at 32 bits");
+  return builder.finish("widen the first factor", product.getSourceRange());
+}
+
+Finding findingOf(const IndexOverflow &overflow, StringRef what, const CheckContext &context) {
+  auto [a, b] = overflow.factors;
+  return findingFor(
+      overflow, context.quote(*overflow.deed.expr) + " may overflow 32 bits " + what.str(),
+      llvm::formatv("{0} times {1} is {2}", toString(a), toString(b), toString(a * b)),
+      {{overflow.access->getBeginLoc(), "the product is a part of this address"}});
+}
+
+void run(CheckContext &context) {
+  const FunctionDecl &function = context.facts.function;
+  for (const IndexOverflow &overflow : context.hazards.in(function).overflows) {
+    Finding finding = findingOf(overflow, "before it is widened to 64", context);
+    finding.fix = widened(*overflow.deed.expr, context);
+    context.report(std::move(finding));
+  }
+  if (context.option(NarrowIndices))
+    for (const IndexOverflow &overflow : context.hazards.narrowIndicesIn(function))
+      context.report(findingOf(overflow, "as an index of global memory", context));
+}
+
+} // namespace
+
+extern const CheckInfo IndexOverflowCheck = {
+    .name = "gpu-index-overflow",
+    .category = Category::Correctness,
+    .summary = "a product for an address that overflows before it is widened",
+    .run = run,
+    .options = Options};
+
+} // namespace clang::gputidy

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gpu-tidy/prove/Witness.h"
+
+#include <memory>
+
+namespace clang::gputidy {
+
+class IntegerSets;
+
+struct Answer {
+  /// Where there is none, the claim is either impossible or past the budget.
+  std::optional<Witness> witness;
+  bool isImpossible = false;
+};
+
+/// Decides conditions over the integers. Each witness has been tried on the condition itself.
+class Prover {
+public:
+  explicit Prover(Terms &terms);
+  ~Prover();
+
+  const Answer &find(Guard claim);
+  /// A witness of the claim that also meets as many of the wishes as possible, the first ones
+  /// first.
+  std::optional<Witness> findPreferring(Guard claim, ArrayRef<Guard> wishes);
+
+  /// How many linear systems it has solved.
+  size_t effort() const { return samples; }
+
+private:
+  class Search;
+  Guard withDomains(Guard claim);
+
+  Terms &terms;
+  std::unique_ptr<IntegerSets> sets;
+  std::map<Guard, Answer> answers;
+  size_t samples = 0;
+};
+
+} // namespace clang::gputidy

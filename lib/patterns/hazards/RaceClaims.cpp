@@ -1,0 +1,178 @@
+#include "RaceClaims.h"
+
+namespace clang::gputidy {
+
+using Kind = Ordering::Kind;
+
+constexpr Limit OrderingsBetween{200, "barriers and shuffles between two accesses"};
+
+ArrayRef<Ordering> RaceClaims::orderingsBetween(unsigned from, unsigned to) const {
+  auto after = [&](unsigned order) {
+    return std::ranges::upper_bound(orderings, order, {}, &Ordering::order);
+  };
+  return {after(from), after(to)};
+}
+
+unsigned RaceClaims::horizonOf(const Touch &later) {
+  ArrayRef<Ordering> before = orderingsBetween(0, later.order).take_back(OrderingsBetween.most);
+  for (const Ordering &it : llvm::reverse(before))
+    if (it.kind >= (isInOneBlock() ? Kind::Block : Kind::Grid) &&
+        guards.given(it.guard, later.guard) == Always)
+      return it.order;
+  return 0;
+}
+
+/// Neither thread passes anything between the two that would order them.
+Guard RaceClaims::unordered(const Touch &first, const Touch &later, bool isSure) {
+  ArrayRef<Ordering> between = orderingsBetween(first.order, later.order);
+  if (OrderingsBetween.isPassedBy(between.size()))
+    return isSure ? Never : Always;
+  Guard all = Always;
+  for (const Ordering &it : between) {
+    bool orders = it.kind >= (isInOneBlock() ? Kind::Wave : Kind::Grid) && !it.isPresumed;
+    if (isSure && isInOneBlock())
+      orders = it.kind >= Kind::Wave || (it.kind == Kind::Meeting && !first.writes) ||
+               (it.kind == Kind::Fence && first.object->space == Space::Global);
+    else if (isSure)
+      orders = it.kind == Kind::Fence || it.kind == Kind::Grid;
+    if (!orders)
+      continue;
+    Guard misses = guards.both(guards.negated(guards.given(it.guard, first.guard)),
+                               pair.second(guards.negated(guards.given(it.guard, later.guard))));
+    // A block of unknown size may be a single wave.
+    if ((it.kind == Kind::Wave || it.kind == Kind::Meeting) && !inquiry.isGuess())
+      misses = guards.either(guards.negated(pair.areInOneWave), misses);
+    all = guards.both(all, misses);
+  }
+  return all;
+}
+
+/// Where the arms of a branch have a barrier each, the order of the code is not that of time.
+Guard RaceClaims::inStep(const Touch &first, const Touch &later) {
+  Guard all = Always;
+  for (const Ordering &it :
+       llvm::reverse(orderingsBetween(0, first.order).take_back(OrderingsBetween.most))) {
+    if (it.kind != Kind::Block || it.isPresumed)
+      continue;
+    Guard one = guards.given(it.guard, first.guard);
+    Guard other = pair.second(guards.given(it.guard, later.guard));
+    if (one == Always && other == Always)
+      break;
+    if (hasAny(it.guard->roles, Role::Thread))
+      all =
+          guards.both(all, guards.either(guards.both(one, other),
+                                         guards.both(guards.negated(one), guards.negated(other))));
+  }
+  return all;
+}
+
+Guard RaceClaims::storesDiffer(const Touch &first, const Touch &later) {
+  Polynomial difference = first.stored - pair.second(later.stored);
+  if (difference.isKnown() && !terms.has(difference, Role::Open | Role::Object))
+    return guards.test(BO_NE, difference, 0);
+  if (first.expr != later.expr && (first.stored.constant() || later.stored.constant()))
+    return Always;
+  difference = terms.originOf(first.stored) - pair.second(terms.originOf(later.stored));
+  if (!difference.isKnown())
+    return Never;
+  return terms.has(difference, Role::Object) ? Always : guards.test(BO_NE, difference, 0);
+}
+
+bool RaceClaims::isOnOwnData(Guard test) const {
+  return hasAny(test->roles, Role::Data) && hasAny(test->roles, pair.own);
+}
+
+Guard RaceClaims::harmful(const Touch &first, const Touch &later) {
+  if (first.isAtomic || later.isAtomic)
+    return Always;
+  if (!first.reads && !later.reads)
+    return storesDiffer(first, later);
+  // A flag that whoever finds something raises, and that the others look at to stop early.
+  for (const Touch *it : {&first, &later})
+    if (!it->reads && it->stored.constant() &&
+        llvm::any_of(conjunctsOf(it->guard), [&](Guard test) { return isOnOwnData(test); }))
+      return Never;
+  if (first.reads)
+    return Always;
+  // A reader that has made the same store sees that value. If they differ, the stores race.
+  Role own = pair.own & ~Role::Iteration;
+  if (!terms.has(first.offset, own) && !hasAny(first.guard->roles, own))
+    return Never;
+  return pair.second(guards.negated(guards.both(guards.given(first.guard, later.guard),
+                                                guards.test(BO_EQ, first.offset, later.offset))));
+}
+
+/// Each thread's data lets it in, and the author may know that it never lets in both.
+bool RaceClaims::dataMayPart(const Touch &first, const Touch &later) {
+  bool isFirstChosen = false;
+  bool isLaterChosen = false;
+  bool isRare = false;
+  forEachTest(first.guard, [&](Guard it) {
+    isFirstChosen |= isOnOwnData(it);
+    isRare |= isOnOwnData(it) && (it->test.kind != Comparison::Kind::NotNegative ||
+                                  hasAny(it->roles, Role::Produced | Role::Index));
+  });
+  forEachTest(later.guard, [&](Guard it) { isLaterChosen |= isOnOwnData(it); });
+  return isFirstChosen && isLaterChosen && (isRare || &first != &later || !first.reads);
+}
+
+/// What an open bound limits may be all that keeps rows or slices apart, so it stays small.
+Guard RaceClaims::modest(const Touch &first, const Touch &later) {
+  Guard all = Always;
+  bool isAlike = first.offset.variablePart() == later.offset.variablePart();
+  for (bool isSecond : {false, true}) {
+    const Touch &touch = isSecond ? later : first;
+    UnknownSet moving = unknownsIn(touch.offset, Role::Index, terms);
+    auto keepSmall = [&](SymbolId id) {
+      if (!moving.contains(id) || !hasAny(terms.rolesOf(id), Role::Iteration | Role::Round))
+        return;
+      Guard small = guards.test(BO_LE, Polynomial::of(id), 1);
+      all = guards.both(all, isSecond ? pair.second(small) : small);
+    };
+    for (SymbolId id : moving)
+      if (isOpenEnded(id, terms))
+        keepSmall(id);
+    forEachTest(touch.guard, [&](Guard test) {
+      if (!hasAny(test->roles, Role::Open))
+        return;
+      Polynomial index = terms.symbols().substitute(
+          test->test.slack, [&](SymbolId id) -> std::optional<Polynomial> {
+            return hasAny(terms.rolesOf(id), Role::Open) ? std::optional(Polynomial())
+                                                         : std::nullopt;
+          });
+      llvm::for_each(unknownsIn(test, Role::Index, terms), keepSmall);
+      UnknownSet bounded = unknownsIn(index, Role::Index, terms);
+      if (!isAlike || bounded.empty() ||
+          !llvm::all_of(bounded, [&](SymbolId id) { return moving.contains(id); }) ||
+          (moving.size() == bounded.size() && !(first.writes && later.writes)))
+        return;
+      Polynomial step = index - pair.second(index);
+      all =
+          guards.both(all, guards.both(guards.test(BO_LE, step, 1), guards.test(BO_GE, step, -1)));
+    });
+  }
+  return all;
+}
+
+Guard RaceClaims::sure(const Touch &first, const Touch &later) {
+  Guard claim = guards.both(pair.meetingOf(first, later).guard, pair.areDistinct);
+  // Most pairs end here, and many of them share this question.
+  if (claim == Never || !inquiry.prover.find(claim).witness || dataMayPart(first, later))
+    return Never;
+  for (Guard part : {first.guard, pair.second(later.guard), unordered(first, later, true),
+                     isInOneBlock() ? inStep(first, later) : Always, harmful(first, later),
+                     modest(first, later)})
+    claim = guards.both(claim, terms.certain(part));
+  return claim;
+}
+
+Guard RaceClaims::possible(const Touch &first, const Touch &later) {
+  ThreadPair::Meeting meeting = pair.meetingOf(first, later);
+  Guard claim = meeting.isExact ? meeting.guard : Always;
+  for (Guard part :
+       {pair.areDistinct, first.guard, pair.second(later.guard), unordered(first, later, false)})
+    claim = guards.both(claim, part);
+  return claim;
+}
+
+} // namespace clang::gputidy

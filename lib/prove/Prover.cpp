@@ -1,0 +1,95 @@
+#include "gpu-tidy/prove/Prover.h"
+
+#include "Relaxation.h"
+
+namespace clang::gputidy {
+
+constexpr Limit ClaimWeight{400, "comparisons in one claim"};
+constexpr Limit ClaimSamples{48, "linear systems for one claim"};
+constexpr Limit KernelSamples{1500, "linear systems for one kernel"};
+
+/// Solves a relaxation, tries the solution on the claim, and where that fails splits into cases.
+class Prover::Search {
+public:
+  Search(Prover &prover, Guard claim) : prover(prover), claim(claim), start(prover.samples) {}
+
+  Answer run() {
+    explore(Relaxation(prover.terms), {.guard = claim});
+    return {witness, !witness && isComplete};
+  }
+
+private:
+  void explore(Relaxation relaxation, const Relaxation::Case &added) {
+    relaxation.require(added);
+    if (relaxation.isContradictory())
+      return;
+    if (ClaimSamples.isPassedBy(prover.samples - start + 1) ||
+        KernelSamples.isPassedBy(prover.samples + 1)) {
+      isComplete = false;
+      return;
+    }
+    std::vector<Integer> point(relaxation.columnCount());
+    Sampled sampled = Sampled::Found;
+    if (!point.empty()) {
+      ++prover.samples;
+      sampled = prover.sets->sample(relaxation.rows(), point);
+    }
+    isComplete &= sampled != Sampled::GaveUp;
+    if (sampled != Sampled::Found)
+      return;
+    Witness candidate = relaxation.witnessAt(point);
+    if (relaxation.isInRange(point) && candidate.satisfies(claim)) {
+      witness = std::move(candidate);
+      return;
+    }
+    auto cases = relaxation.casesAgainst(point, candidate);
+    isComplete &= !cases.empty();
+    for (const Relaxation::Case &it : cases)
+      if (!witness)
+        explore(relaxation, it);
+  }
+
+  Prover &prover;
+  Guard claim;
+  size_t start;
+  std::optional<Witness> witness;
+  bool isComplete = true;
+};
+
+Prover::Prover(Terms &terms) : terms(terms) {}
+Prover::~Prover() = default;
+
+Guard Prover::withDomains(Guard claim) {
+  llvm::SmallSetVector<Guard, 8> parts;
+  parts.insert(claim);
+  for (size_t next = 0; next < parts.size(); ++next) {
+    claim = terms.guards.both(claim, parts[next]);
+    terms.forEachUnknown(parts[next], [&](SymbolId id) {
+      if (Guard domain = terms.find(id)->domain)
+        parts.insert(domain);
+    });
+  }
+  return claim;
+}
+
+const Answer &Prover::find(Guard claim) {
+  auto [entry, isNew] = answers.try_emplace(claim, Answer{.isImpossible = claim == Never});
+  if (!isNew || claim == Never || ClaimWeight.isPassedBy(claim->weight))
+    return entry->second;
+  if (!sets)
+    sets = std::make_unique<IntegerSets>();
+  return entry->second = Search(*this, withDomains(claim)).run();
+}
+
+std::optional<Witness> Prover::findPreferring(Guard claim, ArrayRef<Guard> wishes) {
+  std::optional<Witness> witness = find(claim).witness;
+  for (Guard wish : witness ? wishes : ArrayRef<Guard>())
+    if (Guard narrower = terms.guards.both(claim, wish);
+        const auto &better = find(narrower).witness) {
+      claim = narrower;
+      witness = better;
+    }
+  return witness;
+}
+
+} // namespace clang::gputidy
