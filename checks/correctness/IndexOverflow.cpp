@@ -17,7 +17,7 @@ bool hasTemplateType(const Expr &expr, const SyntaxTree &tree) {
   });
 }
 
-std::optional<Fix> widened(const Expr &product, CheckContext &context) {
+void widen(const Expr &product, CodeBuilder &builder, const CheckContext &context) {
   const SyntaxTree &tree = context.facts.tree;
   const ASTContext &ast = context.facts.context;
   bool wraps = false;
@@ -26,13 +26,12 @@ std::optional<Fix> widened(const Expr &product, CheckContext &context) {
        wide = dyn_cast_or_null<Expr>(tree.parentOf(*wide)))
     wraps |= wide->getType()->isUnsignedIntegerType();
   if (!wide || !isa<BinaryOperator>(product) || hasTemplateType(*wide, tree))
-    return std::nullopt;
+    return builder.giveUp();
   const Expr *first = &product;
   for (const auto *step = dyn_cast<BinaryOperator>(first); step && step->getOpcode() == BO_Mul;
        step = dyn_cast<BinaryOperator>(first->IgnoreParenImpCasts()))
     first = step->getLHS();
 
-  CodeBuilder builder = context.newFix(product);
   const Expr &factor = written(*first);
   builder.replace(factor, CodeBuilder::cast("static_cast",
                                             builder.typeName(wide->getType().getUnqualifiedType()),
@@ -40,7 +39,6 @@ std::optional<Fix> widened(const Expr &product, CheckContext &context) {
   builder.allowNewTypes();
   if (wraps)
     builder.assume("nothing in it is negative or meant to wrap at 32 bits");
-  return builder.finish("widen the first factor", product.getSourceRange());
 }
 
 Finding findingOf(const IndexOverflow &overflow, StringRef what, const CheckContext &context) {
@@ -53,9 +51,23 @@ Finding findingOf(const IndexOverflow &overflow, StringRef what, const CheckCont
 
 void run(CheckContext &context) {
   const FunctionDecl &function = context.facts.function;
-  for (const IndexOverflow &overflow : context.hazards.in(function).overflows) {
-    Finding finding = findingOf(overflow, "before it is widened to 64", context);
-    finding.fix = widened(*overflow.deed.expr, context);
+  llvm::MapVector<std::pair<const Stmt *, Severity>, SmallVector<const IndexOverflow *>>
+      byStatement;
+  for (const IndexOverflow &it : context.hazards.in(function).overflows)
+    byStatement[{context.facts.tree.statementOf(*it.deed.expr),
+                 it.isRemark ? Severity::Remark : Severity::Warning}]
+        .push_back(&it);
+  for (const auto &[key, overflows] : byStatement) {
+    const Stmt *statement = key.first;
+    Finding finding = findingOf(*overflows.front(), "before it is widened to 64", context);
+    for (const IndexOverflow *it : llvm::drop_begin(overflows))
+      finding.notes.push_back({it->deed.expr->getBeginLoc(), "and likewise here"});
+    if (statement) {
+      CodeBuilder builder = context.newFix(*statement);
+      for (const IndexOverflow *it : overflows)
+        widen(*it->deed.expr, builder, context);
+      finding.fix = builder.finish("widen the first factor", statement->getSourceRange());
+    }
     context.report(std::move(finding));
   }
   if (context.option(NarrowIndices))

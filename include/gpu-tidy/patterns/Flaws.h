@@ -34,14 +34,14 @@ struct Flaw {
 struct Race : Flaw {
   enum class Kind : std::uint8_t { EarlyRead, EarlyOverwrite, TwoWrites, Update };
   enum class Reach : std::uint8_t { Wave, Block, Grid };
+  enum class Memory : std::uint8_t { Global, Static, Dynamic };
   Kind kind = Kind::EarlyRead;
   Reach reach = Reach::Block;
   Deed other;
   /// `deed` is the one that should come first.
   bool isReportedFirst = false;
   bool crossesIterations = false;
-  /// In static shared memory, whose size says much about the block's.
-  bool isInTile = false;
+  Memory memory = Memory::Global;
   /// A statement of `deed`'s function, beside which a barrier orders the two. May be null.
   const Stmt *barrierPlace = nullptr;
   bool isBarrierAfter = false;

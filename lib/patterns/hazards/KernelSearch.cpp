@@ -19,6 +19,8 @@ constexpr std::array<std::array<BlockExtents, 4>, 3> Shapes = {{
     {{{8, 8, 4}, {8, 8, 2}, {4, 4, 4}, {2, 2, 2}}},
 }};
 
+constexpr BlockExtents Smallest = {2, 2, 2};
+
 /// A test around it fails for the numbers that it is made with.
 static bool isNeverMade(const Launch &launch, Program &program) {
   const ASTContext &context = launch.caller->getASTContext();
@@ -90,17 +92,18 @@ KernelSearch::Attempt KernelSearch::withRaces(std::unique_ptr<Inquiry> inquiry) 
   return made;
 }
 
-/// What goes wrong with two threads along each guessed axis does not come from the guess.
-const Flaws &KernelSearch::inSmallestBlock(const BlockFacts &facts) {
-  if (!smallest) {
-    Attempt made = withRaces(inquire(facts, {2, 2, 2}));
-    smallest = {.races = std::move(made.races), .overruns = findOverruns(*made.inquiry)};
+/// What goes wrong in a much smaller block too does not come from the guess.
+const Flaws &KernelSearch::secondOpinion(const BlockFacts &facts, BlockExtents shape) {
+  auto [entry, isNew] = opinions.try_emplace(shape);
+  if (isNew) {
+    Attempt made = withRaces(inquire(facts, shape));
+    entry->second = {.races = std::move(made.races), .overruns = findOverruns(*made.inquiry)};
   }
-  return *smallest;
+  return entry->second;
 }
 
-bool KernelSearch::holdsInSmallestBlock(const Race &race, const BlockFacts &facts) {
-  return llvm::any_of(inSmallestBlock(facts).races, [&](const Race &it) {
+bool KernelSearch::holdsIn(BlockExtents shape, const Race &race, const BlockFacts &facts) {
+  return llvm::any_of(secondOpinion(facts, shape).races, [&](const Race &it) {
     return it.deed.expr == race.deed.expr || llvm::is_contained(it.fellows, race.deed.expr);
   });
 }
@@ -115,12 +118,17 @@ KernelSearch::Attempt KernelSearch::guess(const BlockFacts &facts, std::unique_p
       continue;
     Attempt made = withRaces(std::move(inquiry));
     fits &= llvm::none_of(made.races, [&](const Race &it) {
-      return it.isInTile && it.deed.writes && it.other.writes && !holdsInSmallestBlock(it, facts);
+      return it.memory == Race::Memory::Static && it.deed.writes && it.other.writes &&
+             !holdsIn(Smallest, it, facts);
     });
     if (!fits && &shape != &shapes.back())
       continue;
     llvm::erase_if(made.races, [&](const Race &it) {
-      return !(fits && it.isInTile) && !holdsInSmallestBlock(it, facts);
+      if (fits && it.memory == Race::Memory::Static)
+        return false;
+      bool needsWaves =
+          fits && it.memory == Race::Memory::Dynamic && it.deed.writes != it.other.writes;
+      return !holdsIn(needsWaves ? shapes[2] : Smallest, it, facts);
     });
     return made;
   }
@@ -164,7 +172,7 @@ SharedNeeds KernelSearch::search(const Launch *launch) {
     facts.mostThreads = blockSizesOf(*launch, program).size.mostThreads;
   if (auto bounds = program.launches.mostThreadsOf(function); bounds > 0)
     facts.mostThreads = std::min<Integer>(facts.mostThreads, *bounds);
-  smallest.reset();
+  opinions.clear();
   Attempt made = attempt(facts);
   Inquiry &inquiry = *made.inquiry;
   if (products == Products::All) {
@@ -174,11 +182,12 @@ SharedNeeds KernelSearch::search(const Launch *launch) {
 
   llvm::append_range(found.races, made.races);
   for (Overrun &overrun : findOverruns(inquiry))
-    if (!inquiry.isGuess() || llvm::any_of(inSmallestBlock(facts).overruns, [&](const Overrun &it) {
+    if (!inquiry.isGuess() ||
+        llvm::any_of(secondOpinion(facts, Smallest).overruns, [&](const Overrun &it) {
           return it.deed.expr == overrun.deed.expr && it.deed.element == overrun.deed.element;
         }))
       found.overruns.push_back(std::move(overrun));
-  llvm::append_range(found.overruns, findLooseGuards(inquiry));
+  llvm::append_range(found.overruns, findLooseGuards(inquiry, program.trees));
   llvm::append_range(found.waveFlaws, findWaveFlaws(inquiry));
   llvm::append_range(found.overflows, findOverflows(inquiry, Sighting::Kind::WidenedProduct));
   if (keepsRecords && root != Scenario::Root::Helper)

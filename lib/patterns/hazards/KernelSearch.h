@@ -34,8 +34,8 @@ private:
   Attempt guess(const BlockFacts &facts, std::unique_ptr<Inquiry> first);
   std::unique_ptr<Inquiry> inquire(const BlockFacts &facts, BlockExtents guess);
   Attempt withRaces(std::unique_ptr<Inquiry> inquiry);
-  const Flaws &inSmallestBlock(const BlockFacts &facts);
-  bool holdsInSmallestBlock(const Race &race, const BlockFacts &facts);
+  const Flaws &secondOpinion(const BlockFacts &facts, BlockExtents shape);
+  bool holdsIn(BlockExtents shape, const Race &race, const BlockFacts &facts);
   void record(Attempt &attempt);
 
   const FunctionDecl &function;
@@ -46,7 +46,7 @@ private:
   const bool keepsRecords;
   /// The axes of `threadIdx` that the code names.
   std::array<bool, 3> read = {};
-  std::optional<Flaws> smallest;
+  std::map<BlockExtents, Flaws> opinions;
   Flaws found;
   size_t spent = 0;
 };

@@ -1,4 +1,5 @@
 #include "Testimony.h"
+#include "gpu-tidy/analysis/syntax/Constants.h"
 
 #include "gpu-tidy/analysis/syntax/Operation.h"
 
@@ -28,8 +29,9 @@ bool namesCount(const Expr &expr) {
 
 class GuardSearch {
 public:
-  explicit GuardSearch(Inquiry &inquiry)
-      : inquiry(inquiry), model(*inquiry.model), terms(inquiry.terms), guards(inquiry.guards) {}
+  GuardSearch(Inquiry &inquiry, SyntaxTrees &trees)
+      : inquiry(inquiry), trees(trees), model(*inquiry.model), terms(inquiry.terms),
+        guards(inquiry.guards) {}
 
   std::vector<Overrun> run() {
     static constexpr Limit Tests{16, "tests of the global index in one kernel"};
@@ -47,7 +49,7 @@ public:
         break;
       if (isStrict)
         findUnchecked(*test, inside);
-      else if (!showsOneMore(*test))
+      else if (!showsOneMore(*test) && !hostAddsOne(*test))
         findLoose(*test, inside);
     }
     return std::move(found);
@@ -111,6 +113,23 @@ private:
       });
       return shows;
     });
+  }
+
+  /// The function that launches the kernel has a use for `n + 1`, most likely as a size.
+  bool hostAddsOne(const BoundTest &test) const {
+    const Launch *launch = model.scenario.launch;
+    if (!launch)
+      return false;
+    BinaryOperation guard = *binaryOf(*test.sighting->expr);
+    const VarDecl *bound =
+        variableOf(written(test.index == test.sighting->operands[0] ? *guard.right : *guard.left));
+    const Expr *argument = bound ? CallSite::of(*launch->expr)->argumentFor(*bound) : nullptr;
+    const VarDecl *count = argument ? variableOf(written(*argument)) : nullptr;
+    return count && llvm::any_of(trees.of(*launch->caller).nodes(), [&](const Stmt *node) {
+             auto sum = binaryOf(*node);
+             return sum && sum->opcode == BO_Add && variableOf(written(*sum->left)) == count &&
+                    integerConstantOf(*sum->right, count->getASTContext()) == 1;
+           });
   }
 
   /// As far as the allocation shows, the element at the bound is outside it.
@@ -186,6 +205,7 @@ private:
   }
 
   Inquiry &inquiry;
+  SyntaxTrees &trees;
   KernelModel &model;
   Terms &terms;
   Guards &guards;
@@ -194,6 +214,8 @@ private:
 
 } // namespace
 
-std::vector<Overrun> findLooseGuards(Inquiry &inquiry) { return GuardSearch(inquiry).run(); }
+std::vector<Overrun> findLooseGuards(Inquiry &inquiry, SyntaxTrees &trees) {
+  return GuardSearch(inquiry, trees).run();
+}
 
 } // namespace clang::gputidy

@@ -85,8 +85,13 @@ bool RaceClaims::isOnOwnData(Guard test) const {
 Guard RaceClaims::harmful(const Touch &first, const Touch &later) {
   if (first.isAtomic || later.isAtomic)
     return Always;
-  if (!first.reads && !later.reads)
-    return storesDiffer(first, later);
+  if (!first.reads && !later.reads) {
+    // A thread that goes on to make the later store itself leaves that value in any case.
+    Guard repeats = guards.both(guards.given(later.guard, first.guard),
+                                guards.test(BO_EQ, first.offset, later.offset));
+    return guards.both(storesDiffer(first, later),
+                       &first == &later ? Always : guards.negated(repeats));
+  }
   // A flag that whoever finds something raises, and that the others look at to stop early.
   for (const Touch *it : {&first, &later})
     if (!it->reads && it->stored.constant() &&
@@ -119,6 +124,11 @@ bool RaceClaims::dataMayPart(const Touch &first, const Touch &later) {
 /// What an open bound limits may be all that keeps rows or slices apart, so it stays small.
 Guard RaceClaims::modest(const Touch &first, const Touch &later) {
   Guard all = Always;
+  // Rows of a guessed width may run into each other where the real ones do not.
+  if (constexpr Integer NarrowRow = 8; inquiry.guessed[0] && inquiry.guessed[1]) {
+    all = guards.test(BO_LT, inquiry.model->thread[0], NarrowRow);
+    all = guards.both(all, pair.second(all));
+  }
   bool isAlike = first.offset.variablePart() == later.offset.variablePart();
   for (bool isSecond : {false, true}) {
     const Touch &touch = isSecond ? later : first;

@@ -140,6 +140,7 @@ private:
         known.later->order <= later.order && known.race.reach != Race::Reach::Grid)
       return true;
     return later.expr == known.later->expr || later.expr == known.first->expr ||
+           (first.expr == known.first->expr && first.writes) ||
            (later.object == known.later->object && inBlock.horizonOf(later) == known.horizon);
   }
 
@@ -172,6 +173,9 @@ private:
     for (const Nest *nest = later.nest; nest; nest = nest->outer)
       if (terms.has(nest->iteration, Role::Iteration))
         wishes.push_back(guards.test(BO_EQ, nest->iteration, pair.second(nest->iteration)));
+    for (const Polynomial &block : model.block)
+      wishes.push_back(guards.test(BO_LE, block + pair.second(block),
+                                   pair.blocks == ThreadPair::Blocks::Same ? 0 : 1));
     for (SymbolId id : unknownsIn(later.offset, Role::Argument, terms))
       wishes.push_back(guards.test(BO_GT, Polynomial::of(id), 0));
     return wishes;
@@ -196,7 +200,8 @@ private:
     race.reach = reach;
     race.values = one.argumentsIn(claim, later.offset);
     race.crossesIterations = firstLoop != nullptr;
-    race.isInTile = later.object->space == Space::Shared && !later.object->isDynamic;
+    if (later.object->space == Space::Shared)
+      race.memory = later.object->isDynamic ? Race::Memory::Dynamic : Race::Memory::Static;
     if (sides[0].writes && sides[1].writes)
       race.kind = &first == &later && first.reads ? Race::Kind::Update : Race::Kind::TwoWrites;
     else
