@@ -72,13 +72,48 @@ Guard Prover::withDomains(Guard claim) {
   return claim;
 }
 
+/// Gives a round number to each argument that is a factor or a divisor, which leaves less to
+/// search.
+Guard Prover::withPlainSizes(Guard claim) {
+  constexpr Integer PlainSize = 64;
+  llvm::SmallSetVector<SymbolId, 4> sizes;
+  auto fix = [&](SymbolId id) {
+    if (terms.find(id) && hasAny(terms.rolesOf(id), Role::Argument))
+      sizes.insert(id);
+  };
+  forEachTest(claim, [&](Guard test) {
+    for (const Polynomial::Term &term : test->test.slack.terms())
+      if (term.factors.size() > 1)
+        llvm::for_each(term.factors, fix);
+    terms.symbols().mentions(test->test.slack, [&](SymbolId id) {
+      const Symbol &symbol = terms.symbols()[id];
+      if (symbol.kind == Symbol::Kind::Quotient || symbol.kind == Symbol::Kind::Remainder)
+        llvm::for_each(symbol.operands[1].symbols(), fix);
+      return false;
+    });
+  });
+  for (SymbolId id : sizes) {
+    claim = terms.guards.mapped(claim, [&](Guard it) {
+      return terms.guards.test(
+          {it->test.kind, terms.symbols().substitute(it->test.slack, id, PlainSize)});
+    });
+    claim = terms.guards.both(claim, terms.guards.test(BO_EQ, Polynomial::of(id), PlainSize));
+  }
+  return claim;
+}
+
 const Answer &Prover::find(Guard claim) {
   auto [entry, isNew] = answers.try_emplace(claim, Answer{.isImpossible = claim == Never});
   if (!isNew || claim == Never || ClaimWeight.isPassedBy(claim->weight))
     return entry->second;
   if (!sets)
     sets = std::make_unique<IntegerSets>();
-  return entry->second = Search(*this, withDomains(claim)).run();
+  Guard whole = withDomains(claim);
+  Answer answer = Search(*this, whole).run();
+  if (Guard easier = answer.witness || answer.isImpossible ? whole : withPlainSizes(whole);
+      easier != whole)
+    answer.witness = Search(*this, easier).run().witness;
+  return entry->second = std::move(answer);
 }
 
 std::optional<Witness> Prover::findPreferring(Guard claim, ArrayRef<Guard> wishes) {

@@ -31,6 +31,7 @@ public:
 private:
   class Search;
   Guard withDomains(Guard claim);
+  Guard withPlainSizes(Guard claim);
 
   Terms &terms;
   std::unique_ptr<IntegerSets> sets;

@@ -6,6 +6,13 @@ using Kind = Ordering::Kind;
 
 constexpr Limit OrderingsBetween{200, "barriers and shuffles between two accesses"};
 
+RaceClaims::RaceClaims(Inquiry &inquiry, ThreadPair::Blocks blocks)
+    : pair(*inquiry.model, blocks), inquiry(inquiry), terms(inquiry.terms), guards(inquiry.guards),
+      orderings(inquiry.model->orderings),
+      mayBeOneWave(inquiry.isGuess() && llvm::none_of(orderings, [](const Ordering &it) {
+                     return it.kind == Kind::Block && !it.isPresumed;
+                   })) {}
+
 ArrayRef<Ordering> RaceClaims::orderingsBetween(unsigned from, unsigned to) const {
   auto after = [&](unsigned order) {
     return std::ranges::upper_bound(orderings, order, {}, &Ordering::order);
@@ -39,8 +46,7 @@ Guard RaceClaims::unordered(const Touch &first, const Touch &later, bool isSure)
       continue;
     Guard misses = guards.both(guards.negated(guards.given(it.guard, first.guard)),
                                pair.second(guards.negated(guards.given(it.guard, later.guard))));
-    // A block of unknown size may be a single wave.
-    if ((it.kind == Kind::Wave || it.kind == Kind::Meeting) && !inquiry.isGuess())
+    if ((it.kind == Kind::Wave || it.kind == Kind::Meeting) && !mayBeOneWave)
       misses = guards.either(guards.negated(pair.areInOneWave), misses);
     all = guards.both(all, misses);
   }

@@ -9,9 +9,7 @@ namespace clang::gputidy {
 /// States when two accesses race. The first thread makes the one that comes first in the code.
 class RaceClaims {
 public:
-  RaceClaims(Inquiry &inquiry, ThreadPair::Blocks blocks)
-      : pair(*inquiry.model, blocks), inquiry(inquiry), terms(inquiry.terms),
-        guards(inquiry.guards), orderings(inquiry.model->orderings) {}
+  RaceClaims(Inquiry &inquiry, ThreadPair::Blocks blocks);
 
   /// Holds only where they race, whatever was not followed. It leaves out what does no harm, and
   /// what an argument may well be there to prevent.
@@ -38,6 +36,8 @@ private:
   Terms &terms;
   Guards &guards;
   ArrayRef<Ordering> orderings;
+  /// No launch shows the block, and the kernel never waits for all of it.
+  bool mayBeOneWave;
 };
 
 } // namespace clang::gputidy
