@@ -90,7 +90,9 @@ private:
       return gain == gains.end() ? -1 : gain->second;
     };
     llvm::stable_sort(untried, [&](auto *a, auto *b) { return promise(a) > promise(b); });
+    // Bugs go first, so that the other fixes are measured on code that works.
     std::vector<const Report *> improving;
+    llvm::copy_if(untried, std::back_inserter(improving), std::mem_fn(&Report::isBug));
     while (improving.empty() && !untried.empty()) {
       KernelClaims claims;
       auto rest = std::ranges::stable_partition(untried, [&](Report *it) {

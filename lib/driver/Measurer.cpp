@@ -128,6 +128,10 @@ void measureFixes(ArrayRef<Report *> reports, const Project &project, const Over
     // It was measured before it was offered.
     if (report->fix && report->fix->effect == Fix::Effect::LiftsRegisterCap)
       continue;
+    if (report->fix && report->isBug()) {
+      report->measurement = {.reason = "it mends a bug, whatever that costs"};
+      continue;
+    }
     report->measurement = {.reason = report->fix ? "no kernel in the linted files uses this code"
                                                  : "it has no fix"};
     if (report->fix)

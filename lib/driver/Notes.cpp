@@ -53,7 +53,7 @@ void printUnknownTargets(const Project &project) {
 void printUnmeasured(llvm::ArrayRef<Report> reports) {
   std::set<std::string> reasons;
   for (const Report &report : reports)
-    if (report.fix && report.measurement->verdict == Verdict::NotMeasured)
+    if (report.fix && !report.isBug() && report.measurement->verdict == Verdict::NotMeasured)
       reasons.insert(report.measurement->reason);
   for (const std::string &reason : reasons)
     llvm::errs() << "gpu-tidy: note: left out as not-measured: " << printable(reason) << '\n';

@@ -65,6 +65,10 @@ std::string diffOf(const Report &report, const Outcome &outcome) {
   return StringRef(unifiedDiff("", before, applyEdits(before, edits))).split("@@\n").second.str();
 }
 
+Object sideOf(const RacePicture::Side &side) {
+  return Object{{"thread", side.thread}, {"deed", jsonText(side.deed)}, {"line", side.line}};
+}
+
 Object findingOf(const Report &report, const Outcome &outcome) {
   Array notes;
   for (const PlacedNote &note : report.notes)
@@ -78,7 +82,7 @@ Object findingOf(const Report &report, const Outcome &outcome) {
                  {"severity", nameOf(report.severity)},
                  {"rank", report.rank},
                  {"waste", wasteOf(report)},
-                 {"isBug", report.category == Category::Correctness},
+                 {"isBug", report.isBug()},
                  {"file", jsonText(outcome.nameOf(report.place.file))},
                  {"line", report.place.line},
                  {"kernel", jsonText(kernelOf(report))},
@@ -88,6 +92,10 @@ Object findingOf(const Report &report, const Outcome &outcome) {
                  {"excerpt", excerptOf(report.place, outcome)},
                  {"cellName", report.wave.cellName},
                  {"lanes", std::move(lanes)}};
+  if (const RacePicture &race = report.race; !race.missing.empty())
+    finding["race"] = Object{{"earlier", sideOf(race.earlier)},
+                             {"later", sideOf(race.later)},
+                             {"missing", race.missing}};
   if (report.fix)
     finding["fix"] =
         Object{{"offer", jsonText(fixOffer(report))}, {"diff", jsonText(diffOf(report, outcome))}};

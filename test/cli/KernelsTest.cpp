@@ -77,6 +77,30 @@ TEST_CASE("annotated kernels with the installed HIP") { checkKernels("--sdk=auto
 
 TEST_CASE("annotated kernels with the built-in headers") { checkKernels("--sdk=none"); }
 
+// These kernels are wrong, so there is no result to compare before and after.
+TEST_CASE("annotated flaws are found, and their fixes mend them") {
+  std::string sdk = GENERATE("--sdk=auto", "--sdk=none");
+  std::string suffix = GENERATE(".hip", ".cu");
+  Words files = sourceFiles("test/flaws", suffix);
+  REQUIRE_FALSE(files.empty());
+  for (const std::string &file : files) {
+    INFO(file << " " << sdk);
+    std::string source = contentsOf(file);
+    Sandbox box;
+    box.write("a" + suffix, source);
+    Words arguments = {checksOf(source), sdk, "a" + suffix};
+    Linted linted = box.lint(arguments);
+    CHECK(linted.skipped.empty());
+    checkMarks(source, linted.findings);
+
+    box.tidy({checksOf(source), sdk, "--fix-notes", "a" + suffix});
+    Linted mended = box.lint(arguments);
+    CHECK(mended.skipped.empty());
+    CHECK(std::ssize(mended.findings) ==
+          llvm::count_if(linted.findings, [](const Found &it) { return it.fix == "none"; }));
+  }
+}
+
 TEST_CASE("the CPU harness notices wrong rewrites") {
   auto verdict = [](const std::string &before, const std::string &after) {
     return differences(kernel("k", before), kernel("k", after), Pointers::Any);

@@ -67,8 +67,9 @@ struct Report {
   WavePicture wave;
   RacePicture race;
 
-  /// It has a fix, and no measurement speaks against that.
-  bool isFixOffered() const { return fix && (!measurement || improves()); }
+  /// It has a fix, and no measurement speaks against that. None does against mending a bug.
+  bool isFixOffered() const { return fix && (!measurement || improves() || isBug()); }
+  bool isBug() const { return category == Category::Correctness; }
   bool improves() const { return measurement && measurement->verdict == Verdict::Improves; }
 
   /// "safe", "assumed" or "none".

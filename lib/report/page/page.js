@@ -48,6 +48,13 @@ function waveOf({lanes, cellName}) {
   return [element('h3', '', `The wave's lanes, under the ${cellName} that each touches. ${meaning}`), element('div', 'wave', ...cells)];
 }
 
+function raceOf({earlier, later, missing}) {
+  const step = (side, place) => element('div', `step ${place}`, element('span', 'place', `line ${side.line}: `), side.deed);
+  return [element('h3', '', 'The two threads, with time running down. Nothing keeps them in this order.'),
+          element('div', 'race', element('b', '', earlier.thread), element('b', '', later.thread), step(earlier, 'earlier'),
+                  element('div', 'missing', `missing: ${missing}`), step(later, 'later'))];
+}
+
 function loopsOf(finding) {
   const loops = data.functions.find(it => it.file === finding.file && it.function === finding.function)?.loops ?? [];
   const lines = loops.map(it => `${'  '.repeat(Math.max(it.depth - 1, 0))}line ${it.line}: ${it.head}, trips: ${it.trips}`);
@@ -63,6 +70,7 @@ function bodyOf(finding) {
     body.append(element('div', '', element('span', 'place', `${place}: `), message));
   }
   if (finding.lanes.length) body.append(...waveOf(finding));
+  if (finding.race) body.append(...raceOf(finding.race));
   if (finding.fix) body.append(element('h3', '', finding.fix.offer), diffOf(finding.fix.diff));
   if (finding.measured) body.append(element('h3', '', 'Measured'), element('pre', 'prose', finding.measured));
   body.append(...loopsOf(finding));

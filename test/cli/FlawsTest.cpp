@@ -1,0 +1,104 @@
+// What goes with the findings of test/flaws: witnesses, fixes, verdicts and measurements.
+#include "support/Cpu.h"
+
+using namespace testing;
+
+namespace {
+
+const std::string Refill = R"(#include <hip/hip_runtime.h>
+__global__ void refill(int *out, const int *in, int steps) {
+  __shared__ int tile[128];
+  int total = 0;
+  for (int step = 0; step < steps; ++step) {
+    tile[threadIdx.x] = in[step * 128 + threadIdx.x];
+    __syncthreads();
+    total += tile[127 - threadIdx.x];
+  }
+  out[in[threadIdx.x]] = total;
+}
+void launch(int *out, const int *in, int n) { refill<<<1, 128>>>(out, in, n); }
+)";
+const std::string OnlyRaces = "--checks=-*,gpu-data-race";
+
+} // namespace
+
+TEST_CASE("a race's witness names two threads, one element and their iterations") {
+  CHECK_THAT(outputFor(Refill, {OnlyRaces}),
+             Catch::Matches(
+                 R"([^]*a\.hip:8:14: note: thread \d+ reads (tile\[\d+\]) in iteration 0 here, )"
+                 R"(while thread \d+ writes \1 in iteration 1, with steps = \d+\n[^]*)"));
+}
+
+TEST_CASE("the barrier that an iteration lacks goes at its end, with or without --measure") {
+  Words arguments =
+      GENERATE(Words{OnlyRaces, "--fix-notes"}, Words{OnlyRaces, "--fix-notes", "--measure"});
+  CHECK_THAT(fixed(Refill, arguments), Contains("- threadIdx.x];\n    __syncthreads();\n  }"));
+}
+
+TEST_CASE("--measure leaves a bug's severity and its fix alone") {
+  Sandbox box;
+  box.write("a.hip", Refill);
+  Linted linted = box.lint({OnlyRaces, "--measure", "a.hip"});
+  CHECK(linted.warnings() == Words{"6 gpu-data-race"});
+  CHECK(linted.findings.at(0).fix == "assumed");
+}
+
+TEST_CASE("--dump-facts tells the pairs that are apart from those that stayed unknown") {
+  std::string facts = outputFor(Refill, {OnlyRaces, "--dump-facts"});
+  CHECK_THAT(facts, Contains("races, in one block of 128 x 1 x 1 threads"));
+  CHECK_THAT(facts, Contains("line 6, and 'tile[threadIdx.x]', line 6: proved apart"));
+  CHECK_THAT(facts, Contains("line 8, and 'tile[threadIdx.x]', line 6: they race"));
+  CHECK_THAT(facts, Contains("line 10, and 'out[in[threadIdx.x]]', line 10: unknown"));
+}
+
+TEST_CASE("the page gets a race's two threads and what is missing between them") {
+  std::string page = outputFor(Refill, {OnlyRaces, "--format=html"});
+  CHECK_THAT(page, Contains(R"json("missing":"__syncthreads()")json"));
+  CHECK_THAT(page, Contains(R"("earlier":{"deed":"reads tile[)"));
+}
+
+TEST_CASE("a race in a helper has notes at both calls") {
+  Sandbox box;
+  box.write("a.cu", R"(__device__ int first(int *row, int value) {
+    row[threadIdx.x] = value;
+    __syncthreads();
+    return row[0];
+  }
+  __global__ void k(int *p) {
+    __shared__ int row[64];
+    int a = first(row, p[threadIdx.x]);
+    p[threadIdx.x] = first(row, a + threadIdx.x);
+  })");
+  Linted linted = box.lint({OnlyRaces, "a.cu"});
+  REQUIRE(linted.warnings() == Words{"2 gpu-data-race"});
+  const Found &race = linted.findings[0];
+  CHECK(race.number("notes.0.line") == 4);
+  CHECK(race.number("notes.1.line") == 9);
+  CHECK(race.number("notes.2.line") == 8);
+}
+
+TEST_CASE("a wave's size is judged for each target") {
+  std::string said =
+      outputFor(kernel("k", "out[t] = __popc(__ballot(in[t] > 0));"),
+                {"--checks=-*,gpu-wave-size", "--sdk=none", "--offload-arch=gfx1100,gfx942"});
+  CHECK_THAT(said, Contains("a wave of gfx942 has 64 lanes (for gfx942)"));
+}
+
+TEST_CASE("widened products compute the same where the narrow ones fit") {
+  std::string source = "#include <hip/hip_runtime.h>\n" +
+                       kernel("k", "int y = blockIdx.x, x = threadIdx.x;\n"
+                                   "long at = (y + 1) * n * 2 - y * m + x;\nout[at + 64] = in[x];");
+  std::string result = fixed(source, {"--checks=-*,gpu-index-overflow", "--fix"});
+  CHECK_THAT(result, Contains("static_cast<long>(y + 1) * n * 2 - static_cast<long>(y) * m + x"));
+  CHECK(differences(source, result, Pointers::Any).empty());
+}
+
+TEST_CASE("NarrowIndices reports a product that is never widened") {
+  std::string source = kernel("k", "int y = blockIdx.x;\nout[y * n] = 0;");
+  std::string checks = "--checks=-*,gpu-index-overflow";
+  CHECK_THAT(outputFor(source, {checks}), !Contains("may overflow"));
+  CHECK_THAT(
+      outputFor(source,
+                {checks, "--config={CheckOptions: {gpu-index-overflow.NarrowIndices: true}}"}),
+      Contains("'y * n' may overflow 32 bits as an index"));
+}

@@ -1,0 +1,89 @@
+// checks: gpu-out-of-bounds
+#include <hip/hip_runtime.h>
+
+__global__ void halo(int *p) {
+  __shared__ int row[130];
+  row[threadIdx.x + 1] = p[threadIdx.x];
+  __syncthreads();
+  p[threadIdx.x] = row[threadIdx.x] + row[threadIdx.x + 3]; // [warning none "past the end"]
+}
+
+__global__ void left(int *p) {
+  __shared__ int row[128];
+  int t = threadIdx.x;
+  p[t] = row[t - 1]; // [warning none "before the start"]
+}
+
+__device__ void clear(int *cells, int count) {
+  for (int i = 0; i < count; ++i)
+    cells[i] = 0; // [warning none "past the end"]
+}
+__global__ void local(int *p) {
+  int cells[6];
+  clear(cells, 8);
+  p[threadIdx.x] = cells[threadIdx.x % 6];
+}
+
+__global__ void sized(int *p, int n) {
+  extern __shared__ int pool[];
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    pool[i + 1] = p[i]; // [warning none "dynamic shared memory"]
+}
+
+struct Shape {
+  int rows, pitch;
+};
+__global__ void by_block(int *p, Shape shape) {
+  if (shape.rows < blockIdx.x) // [warning assumed "off by one"]
+    return;
+  p[blockIdx.x * shape.pitch + threadIdx.x] = 0;
+}
+
+__global__ void second_unchecked(int *p, int *q, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    p[i] = 0;
+  q[i] = 1; // [warning none "is not checked"]
+}
+
+// What follows is right, for all that the source shows.
+
+__global__ void argument_bounds(int *p, int n) {
+  __shared__ int row[16];
+  if (threadIdx.x < n)
+    row[threadIdx.x] = p[threadIdx.x];
+  for (int i = 0; i < n; ++i)
+    p[i] = row[i];
+}
+
+__global__ void data_bounds(int *p) {
+  __shared__ int row[128];
+  int t = threadIdx.x;
+  if (p[t] > 0)
+    p[t] = row[t - 1] + row[p[t]];
+}
+
+__global__ void offsets(int *p, int rows) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i <= rows)
+    p[i] = i * 8;
+}
+
+__global__ void up_to(int *p, int last) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i <= last)
+    p[i] = 0;
+}
+
+int *allocate(int count);
+void launch(int *p, int *q, int n, Shape shape) {
+  halo<<<1, 128>>>(p);
+  left<<<1, 128>>>(p);
+  local<<<1, 128>>>(p);
+  sized<<<1, 128, n * sizeof(int)>>>(p, n);
+  by_block<<<n, 128>>>(p, shape);
+  second_unchecked<<<(n + 127) / 128, 128>>>(p, q, n);
+  argument_bounds<<<1, 128>>>(p, n);
+  data_bounds<<<1, 128>>>(p);
+  offsets<<<n / 128 + 1, 128>>>(allocate(n + 1), n);
+}

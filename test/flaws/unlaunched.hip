@@ -1,0 +1,51 @@
+// checks: gpu-data-race,gpu-out-of-bounds
+// No launch shows these blocks, so no finding may rest on a guess at one.
+#include <hip/hip_runtime.h>
+
+__global__ void broadcast(int *p) {
+  __shared__ int first;
+  if (threadIdx.x == 0)
+    first = p[0];
+  p[threadIdx.x + 1] = first; // [warning assumed]
+}
+
+// A shuffle orders one wave, and the barriers show that there are more.
+__global__ void two_totals(int *p) {
+  extern __shared__ int totals[];
+  totals[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  int total = __shfl_xor(totals[0], 1);
+  totals[threadIdx.x] = total; // [remark none]
+}
+
+__global__ void one_too_many(int *p) {
+  __shared__ int row[64];
+  for (int i = threadIdx.x; i <= 64; i += blockDim.x)
+    row[i] = p[i]; // [warning none "past the end"]
+}
+
+__global__ __launch_bounds__(128) void bounded(int *p) {
+  __shared__ int row[64];
+  row[threadIdx.x] = p[threadIdx.x]; // [warning none "past the end"]
+}
+
+__global__ void written_for_64(int *p) {
+  __shared__ int rows[512];
+  for (int i = threadIdx.x; i < 512; i += 64)
+    rows[i] += p[i];
+  p[threadIdx.x] = rows[threadIdx.x + 64];
+}
+
+__global__ void halves_of_64(int *p) {
+  p[threadIdx.x] += 1;
+  p[threadIdx.x + 64] += 2;
+}
+
+// Rows of 8 threads stay within one wave.
+__global__ void narrow_rows(const int *in, int *out) {
+  __shared__ int cells[1024];
+  int start = threadIdx.y * 64;
+  for (int i = 0; i < 8; ++i)
+    cells[start + threadIdx.x + i * 8] = in[start + threadIdx.x + i * 8];
+  out[start + threadIdx.x] = cells[start + threadIdx.x * 8]; // [remark none]
+}

@@ -1,0 +1,32 @@
+// checks: gpu-data-race,gpu-index-overflow,gpu-wave-size
+__global__ void tail(int *p) {
+  __shared__ volatile int sums[64];
+  sums[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 32) {
+    sums[threadIdx.x] += sums[threadIdx.x + 32];
+    sums[threadIdx.x] += sums[threadIdx.x + 16]; // [warning none "__syncwarp()"]
+  }
+}
+
+__global__ void synced(int *p) {
+  __shared__ int row[64];
+  row[threadIdx.x] = p[threadIdx.x];
+  __syncwarp();
+  p[threadIdx.x] = row[threadIdx.x ^ 31];
+}
+
+__global__ void usual(char *p) {
+  size_t i = blockDim.x * blockIdx.x + threadIdx.x; // [remark assumed "may overflow"]
+  p[i] = 0;
+}
+
+__global__ void too_far(int *p) {
+  p[threadIdx.x] = __shfl_down_sync(~0u, p[threadIdx.x], 32); // [warning none "sm_80"]
+}
+
+void launch(int *p, char *c, unsigned n) {
+  tail<<<1, 64>>>(p);
+  synced<<<1, 64>>>(p);
+  usual<<<n, 256>>>(c);
+}
