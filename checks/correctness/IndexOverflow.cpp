@@ -1,4 +1,5 @@
 #include "../support/WitnessNotes.h"
+#include "gpu-tidy/target/DeviceCode.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -13,7 +14,8 @@ constexpr OptionInfo Options[] = {NarrowIndices};
 bool hasTemplateType(const Expr &expr, const SyntaxTree &tree) {
   return llvm::any_of(tree.nodesIn(expr), [](const Stmt *node) {
     const auto *part = dyn_cast<Expr>(node);
-    return part && part->getType()->getAs<SubstTemplateTypeParmType>();
+    const auto *given = part ? part->getType()->getAs<SubstTemplateTypeParmType>() : nullptr;
+    return given && !isFromSdk(*given->getAssociatedDecl());
   });
 }
 

@@ -37,7 +37,7 @@ public:
       if (report.improves())
         gains[originOf(report)] = report.measurement->gain();
     for (const Report &report : measured)
-      if (report.fix && !gains.contains(originOf(report)))
+      if (report.fix && !report.isBug() && !gains.contains(originOf(report)))
         rejected.insert(identityOf(report));
     for (unsigned round = 0; round < MostRounds; ++round) {
       std::vector<Report> reports = project.outcome().reports;

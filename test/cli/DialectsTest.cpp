@@ -7,10 +7,11 @@ namespace {
 
 const std::string InCudaNames = R"(#include <cuda_runtime.h>
 #include <cuda_fp16.h>
-#include "llvm/Support/FormatVariadic.h"
+
 __global__ void k(float *out) {
   __shared__ float tile[64 * 32];
   tile[threadIdx.x * 32] = __half2float(__float2half(1));
+  __syncthreads();
   out[threadIdx.x] = tile[0] + __shfl_down_sync(0xffffffff, 1, 1);
 }
 void run(float *out, cudaStream_t stream) {

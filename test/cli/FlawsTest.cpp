@@ -35,7 +35,7 @@ TEST_CASE("the barrier that an iteration lacks goes at its end, with or without 
   CHECK_THAT(fixed(Refill, arguments), Contains("- threadIdx.x];\n    __syncthreads();\n  }"));
 }
 
-TEST_CASE("--measure leaves a bug's severity and its fix alone") {
+TEST_CASE("measuring leaves a bug's severity and its fix alone") {
   Sandbox box;
   box.write("a.hip", Refill);
   Linted linted = box.lint({OnlyRaces, "--measure", "a.hip"});
@@ -43,7 +43,7 @@ TEST_CASE("--measure leaves a bug's severity and its fix alone") {
   CHECK(linted.findings.at(0).fix == "assumed");
 }
 
-TEST_CASE("--dump-facts tells the pairs that are apart from those that stayed unknown") {
+TEST_CASE("the dump of facts tells the pairs that are apart from those that stayed unknown") {
   std::string facts = outputFor(Refill, {OnlyRaces, "--dump-facts"});
   CHECK_THAT(facts, Contains("races, in one block of 128 x 1 x 1 threads"));
   CHECK_THAT(facts, Contains("line 6, and 'tile[threadIdx.x]', line 6: proved apart"));

@@ -160,7 +160,7 @@ template <class T> __global__ void scale(Rows<T> rows, T *out) {
   T down = rows[threadIdx.x][0];
   auto row = rows[threadIdx.x]; out[threadIdx.x] = across > down ? across : row[1];
   if constexpr (sizeof(T) == 2)
-    out[threadIdx.x * 64] = 0;
+    out[128 + threadIdx.x * 64] = 0;
 }
 void run(torch::Tensor rows, torch::Tensor out) {
   TORCH_CHECK(rows.is_cuda(), "rows must be on the GPU, not ", rows.device());
@@ -185,7 +185,7 @@ TEST_CASE("torch's halves compare with any number, under the list form of dispat
   box.write("a.cu", R"(#include <torch/extension.h>
 template <class T> __global__ void clip(T *p) {
   if (*p > 0 && *p < 1.5 && *p != p[1] && 2.0f >= *p)
-    p[threadIdx.x * 64] = 0;
+    p[2 + threadIdx.x * 64] = 0;
 }
 void run(torch::Tensor t) {
   AT_CUDA_CHECK(cudaGetLastError());

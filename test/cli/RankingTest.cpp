@@ -9,7 +9,7 @@ using namespace testing;
 namespace {
 
 const std::string Kernels =
-    kernel("once", "out[t * 64] = 0; for (int i = 0; i < n; ++i) idx[t + i] = i;") +
+    kernel("once", "out[t * 64] = 0; for (int i = 0; i < n; ++i) idx[t + i] = 0;") +
     kernel("looped", "for (int i = 0; i < n; ++i) out[t * n + i] = 0;") +
     kernel("wrong", "if (threadIdx.x < 5) __syncthreads();");
 

@@ -100,7 +100,7 @@ TEST_CASE("the conflict that the best padding leaves between two rows of threads
   Sandbox box;
   box.write("a.hip", kernel("k", "__shared__ float tile[16][16];\n"
                                  "tile[threadIdx.y][threadIdx.x] = n;\n__syncthreads();\n"
-                                 "out[t] = tile[threadIdx.x][threadIdx.y];") +
+                                 "out[threadIdx.y * 16 + t] = tile[threadIdx.x][threadIdx.y];") +
                          "void f() { k<<<1, dim3(16, 16)>>>(0, 0, 0, 0, 0); }");
   CHECK_THAT(box.tidy({"--fix", "a.hip"}).out, Contains("warning: 'tile"));
   CHECK_THAT(box.tidy({"a.hip"}).out, Contains("remark: 'tile") && !Contains("warning"));

@@ -138,7 +138,7 @@ TEST_CASE("the editor takes nvcc's syntax and a PyTorch extension, and shows gap
 struct Counter { int count = 0; };
 template <class T> __global__ void k(T *p) {
   __shared__ Counter counter;
-  __stcs(p, p[threadIdx.x * 64] + counter.count);
+  __stcs(p + 4096 + threadIdx.x, p[threadIdx.x * 64] + counter.count);
 }
 template <class T> __global__ void unused(T *p) {}
 void run(at::Tensor t) {

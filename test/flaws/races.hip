@@ -139,7 +139,7 @@ __global__ void calls_unseen(int *p) {
   p[threadIdx.x] = row[127 - threadIdx.x];
 }
 
-void launch(int *p, int *q, float *f, int n, int m) {
+void launch(int *p, int *q, float *f, int n, int m, long all) {
   mirror<<<1, 192>>>(p);
   stream<<<1, 128>>>(p, q, n);
   thinned<<<1, 128>>>(p, n);
@@ -149,7 +149,7 @@ void launch(int *p, int *q, float *f, int n, int m) {
   reused<<<1, 128>>>(f);
   count_positive<<<1, 128>>>(p, q);
   last_block_wins<<<n, 128>>>(p, q);
-  layers<<<1, 128>>>(p, q, n * 7L, n, m);
+  layers<<<1, 128>>>(p, q, all, n, m);
   same_for_all<<<1, 128>>>(p, q, n);
   corrected<<<1, 128>>>(p, n);
   finder<<<1, 128>>>(p, q, q + 1, n);

@@ -15,7 +15,7 @@ __global__ void two_totals(int *p) {
   totals[threadIdx.x] = p[threadIdx.x];
   __syncthreads();
   int total = __shfl_xor(totals[0], 1);
-  totals[threadIdx.x] = total; // [remark none]
+  totals[threadIdx.x] = total; // [warning assumed]
 }
 
 __global__ void one_too_many(int *p) {

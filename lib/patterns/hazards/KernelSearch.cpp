@@ -128,7 +128,7 @@ KernelSearch::Attempt KernelSearch::guess(const BlockFacts &facts, std::unique_p
         return false;
       bool needsWaves =
           fits && it.memory == Race::Memory::Dynamic && it.deed.writes != it.other.writes;
-      return !holdsIn(needsWaves ? shapes[2] : Smallest, it, facts);
+      return !holdsIn(needsWaves ? shapes[target.waveSize == 64 ? 1 : 2] : Smallest, it, facts);
     });
     return made;
   }

@@ -6,11 +6,16 @@ namespace {
 
 constexpr Limit Candidates{64, "products that may overflow in one kernel"};
 
-/// The first later access to global memory whose address holds the product's leading term.
-const Touch *accessBy(const Sighting &sighting, const Polynomial &product, KernelModel &model) {
-  Factors lead = std::ranges::max(product.terms(), {}, [](const Polynomial::Term &it) {
-                   return std::pair(it.factors.size(), magnitude(it.coefficient));
-                 }).factors;
+Factors leadOf(const Polynomial &product) {
+  return std::ranges::max(product.terms(), {},
+                          [](const Polynomial::Term &it) {
+                            return std::pair(it.factors.size(), magnitude(it.coefficient));
+                          })
+      .factors;
+}
+
+/// The first later access to global memory whose address holds these factors.
+const Touch *accessBy(const Sighting &sighting, const Factors &lead, KernelModel &model) {
   for (const Touch &touch : model.touches)
     if (touch.order > sighting.order && touch.object->space == Space::Global &&
         llvm::any_of(touch.offset.terms(), [&](const Polynomial::Term &it) {
@@ -18,6 +23,22 @@ const Touch *accessBy(const Sighting &sighting, const Polynomial &product, Kerne
         }))
       return &touch;
   return nullptr;
+}
+
+/// A search ends soonest where all factors but the widest have a given size.
+std::optional<Witness> witnessOf(Guard claim, const Factors &factors, Inquiry &inquiry) {
+  auto highest = [&](SymbolId id) { return inquiry.terms.symbols()[id].range.highest; };
+  SymbolId widest = std::ranges::max(factors, {}, highest);
+  for (Integer size : {1024, 2}) {
+    Guard hinted = claim;
+    for (SymbolId id : factors)
+      if (id != widest)
+        hinted = inquiry.guards.both(
+            hinted, inquiry.guards.test(BO_EQ, Polynomial::of(id), std::min(size, highest(id))));
+    if (const auto &witness = inquiry.prover.find(hinted).witness)
+      return witness;
+  }
+  return inquiry.prover.find(claim).witness;
 }
 
 bool isUsual(const Polynomial &product, const KernelModel &model) {
@@ -54,25 +75,18 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
         guards.test(BO_GT, product, terms.integerType(it.expr->getType())->range().highest);
     bool isScaled = a.constant() || b.constant();
     // An argument or a datum times a number is no sign that the author expects much.
-    if (exceeds == Never || terms.has(product, Role::Opaque) ||
+    if (exceeds == Never || product.constant() || terms.has(product, Role::Opaque) ||
         (isScaled && (products == Sighting::Kind::Product ||
                       (!terms.has(product, Role::Index) && !isUsual(product, model)))))
       continue;
     seen.insert(it.expr);
     const Touch *touch =
-        Candidates.isPassedBy(seen.size()) ? nullptr : accessBy(it, product, model);
+        Candidates.isPassedBy(seen.size()) ? nullptr : accessBy(it, leadOf(product), model);
     if (!touch)
       continue;
     Guard claim = guards.both(guards.both(touch->guard, it.guard), gridFits(model));
     claim = guards.both(claim, exceeds);
-    // A search among products ends soonest where each factor has a given size.
-    std::optional<Witness> witness;
-    for (Integer size : {Integer(1) << 16, Integer(1) << 24, Integer(0)}) {
-      const Polynomial &larger = terms.rangeOf(a).highest > terms.rangeOf(b).highest ? a : b;
-      Guard hint = size == 0 || isScaled ? Always : guards.test(BO_EQ, larger, size);
-      if (!witness)
-        witness = inquiry.prover.find(guards.both(claim, hint)).witness;
-    }
+    std::optional<Witness> witness = witnessOf(claim, leadOf(product), inquiry);
     if (!witness)
       continue;
     if (auto usual = llvm::find_if(found, std::mem_fn(&IndexOverflow::isUsual));
