@@ -23,6 +23,10 @@ long_loop() { repeat 'out[i * m + @] = in[i + @ * n] * s; s += sqrtf(in[@]);' "$
 many_totals() { repeat 'out[t + @] += in[i];' "$1" | in_loop; }
 long_chain() { { repeat 'int v@ = v# / m + @;' "$1" && echo "s += in[v$1];"; } | in_loop; }
 deep_expression() { { echo 's = s' && repeat ' + in[i + @] * (m / @)' $(($1 / 4)) && echo ';'; } | in_loop; }
+many_exchanges() {
+  { echo '__shared__ float s[65536];' && repeat 's[threadIdx.x + 256 * (@ % 256)] = in[t + @]; out[t] += s[(threadIdx.x ^ @ % 256) + 256 * ((@ + 128) % 256)]; if (@ % 64 == 0) __syncthreads();' "$1"; } | in_kernel
+  echo 'void launch(float *p, int *q) { k<<<64, 256>>>(p, p, q, 1, 1); }'
+}
 call_chain() {
   echo '__device__ float f0(const float *in, int i) { return in[i]; }'
   repeat '__device__ float f@(const float *in, int i) { return f#(in, i + 1) * 2; }' "$1"
@@ -35,7 +39,7 @@ instantiations() {
 
 shapes=("$@")
 ((${#shapes[@]} > 0)) || shapes=(many_kernels many_loops many_branches straight_code long_loop many_totals
-  long_chain deep_expression call_chain instantiations)
+  long_chain deep_expression many_exchanges call_chain instantiations)
 small=${SIZE:-400}
 
 echo "| Shape | Seconds at $small | At $((10 * small)) | Times the time | Times the memory |"
