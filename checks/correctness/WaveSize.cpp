@@ -21,6 +21,9 @@ std::pair<const char *, const char *> patternsFor(WaveFlaw::Kind kind) {
   case WaveFlaw::Kind::SpansGroups:
     return {"{0} spans the {2} lanes of a wave of {1}, but the code works in groups of 32",
             "{0} gets the value of lane {1}, which is in the other group; pass a width of 32"};
+  case WaveFlaw::Kind::JoinsGroups:
+    return {"{0} joins all {2} lanes of a wave of {1}, but the code works in groups of 32",
+            "lanes 0 and 32 each take the result for that of their own group"};
   case WaveFlaw::Kind::HalfReduction:
     return {"{0} starts a reduction of 32 lanes, but a wave of {1} has {2}",
             "lane 0 never gets the values of lanes 32 to 63"};

@@ -52,12 +52,25 @@ double WorkProfile::runsIn(const Loop *loop) {
   return static_cast<double>(std::min(count, MostTrips)) * runsIn(loop->parent);
 }
 
+/// Leaves out the statements of a block that end before the location.
+static Stmt::const_child_range childrenFrom(SourceLocation location, const Stmt &parent,
+                                            const SourceManager &sources) {
+  const auto *block = dyn_cast<CompoundStmt>(&parent);
+  if (!block)
+    return parent.children();
+  const auto *first = llvm::partition_point(block->body(), [&](const Stmt *it) {
+    return sources.isBeforeInTranslationUnit(sources.getExpansionRange(it->getEndLoc()).getEnd(),
+                                             location);
+  });
+  return {first, block->body_end()};
+}
+
 double WorkProfile::runsAt(SourceLocation location) {
   const SourceManager &sources = facts.context.getSourceManager();
   location = sources.getExpansionLoc(location);
   const Stmt *innermost = facts.function.getBody();
   for (bool hasGoneDown = true; std::exchange(hasGoneDown, false);)
-    for (const Stmt *child : innermost->children())
+    for (const Stmt *child : childrenFrom(location, *innermost, sources))
       if (child && facts.tree.parentOf(*child) == innermost && child->getBeginLoc().isValid() &&
           sources.getExpansionRange(child->getSourceRange()).getAsRange().fullyContains(location)) {
         innermost = child;

@@ -61,8 +61,12 @@ Polynomial Walker::callCrossLane(const CallExpr &call, const IntrinsicInfo &info
     return operands[0];
   order(Ordering::Kind::Meeting);
   bool isWideBallot = info.has(Trait::Ballot) && bytesOf(call.getType()) == sizeof(std::uint64_t);
-  return terms.opaque(call.getType(),
-                      Role::Thread | Role::OtherLanes | (isWideBallot ? Role::Ballot : Role::None));
+  if (!isWideBallot)
+    return terms.opaque(call.getType(), Role::Thread | Role::OtherLanes);
+  Guard votes =
+      guards.both(path, operands.size() == 1 ? guards.test(BO_NE, operands[0], 0) : Always);
+  return terms.opaque(call.getType(), Role::Thread | Role::OtherLanes | Role::Ballot,
+                      terms.keep(terms.flag(votes)));
 }
 
 Polynomial Walker::callIntrinsic(const CallExpr &call, const IntrinsicInfo &info) {

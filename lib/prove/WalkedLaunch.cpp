@@ -37,6 +37,8 @@ std::vector<Polynomial> Walker::launchArguments() {
     else if (!extent.constant())
       launch.dynamicSharedBytes =
           launch.dynamicSharedBytes.constant() ? launch.dynamicSharedBytes : Polynomial::unknown();
+  model.areBytesByBlock = symbols.mentions(plain(launch.dynamicSharedBytes),
+                                           [&](SymbolId id) { return leaves.contains(id); });
   for (auto [parameter, value] : llvm::zip(scenario.function->parameters(), launch.arguments))
     if (auto id = plain(value).symbol(); id && !leaves.contains(*id) &&
                                          symbols[*id].operands.empty() &&

@@ -54,11 +54,11 @@ void CodeBuilder::requireSameNames(const Stmt &node, const Stmt &place,
     whole.begin = std::max(whole.begin, hole.span.end);
   }
   // A macro can paste a name together. That of a type leaves no trace.
-  if (llvm::any_of(facts.function.decls(), llvm::IsaPred<TypeDecl>))
-    for (auto [name, macro] :
-         source.withMacrosExpanded(source.expansionOf(node.getSourceRange())).macros)
-      if (llvm::any_of(macro->tokens(), [](const Token &it) { return it.is(tok::hashhash); }))
-        giveUp();
+  for (auto [name, macro] :
+       source.withMacrosExpanded(source.expansionOf(node.getSourceRange())).macros)
+    if (llvm::any_of(macro->tokens(), [](const Token &it) { return it.is(tok::hashhash); }) &&
+        llvm::any_of(facts.function.decls(), llvm::IsaPred<TypeDecl>))
+      giveUp();
   for (const Stmt *part : facts.tree.nodesIn(node))
     if (isa<DeclRefExpr>(part) && part->getBeginLoc().isMacroID())
       require(identifierOf(namedBy(*part)));

@@ -46,7 +46,34 @@ __global__ void second_unchecked(int *p, int *q, int n) {
   q[i] = 1; // [warning none "is not checked"]
 }
 
+__global__ void striding(int *p, int n) {
+  int step = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i <= n; i += step) // [warning assumed]
+    p[i] = 0;
+}
+
+__global__ void bytes_for_words(int *p) {
+  extern __shared__ int pool[];
+  pool[threadIdx.x] = p[threadIdx.x]; // [warning none "dynamic shared memory"]
+}
+
 // What follows is right, for all that the source shows.
+
+__global__ void masked(int *p, int position) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i <= position)
+    p[i] += 1;
+  else
+    p[i] = 0;
+}
+
+__global__ void partial_sums(const int *p, int *sums, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, step = gridDim.x * blockDim.x;
+  int sum = i < n ? p[i] : 0;
+  for (int j = i + step; j < n; j += step)
+    sum += p[j];
+  sums[i] = sum;
+}
 
 __global__ void argument_bounds(int *p, int n) {
   __shared__ int row[16];
@@ -83,6 +110,7 @@ void launch(int *p, int *q, int n, Shape shape) {
   sized<<<1, 128, n * sizeof(int)>>>(p, n);
   by_block<<<n, 128>>>(p, shape);
   second_unchecked<<<(n + 127) / 128, 128>>>(p, q, n);
+  bytes_for_words<<<1, n, n>>>(p);
   argument_bounds<<<1, 128>>>(p, n);
   data_bounds<<<1, 128>>>(p);
   offsets<<<n / 128 + 1, 128>>>(allocate(n + 1), n);

@@ -131,6 +131,16 @@ __global__ void either_arm(int *p) {
   }
 }
 
+__device__ unsigned finished;
+__global__ void last_block_resets() {
+  __shared__ bool isLast;
+  if (threadIdx.x == 0)
+    isLast = atomicAdd(&finished, 1) == gridDim.x - 1;
+  __syncthreads();
+  if (isLast && threadIdx.x == 0)
+    finished = 0;
+}
+
 __device__ void unseen();
 __global__ void calls_unseen(int *p) {
   __shared__ int row[128];
@@ -155,5 +165,6 @@ void launch(int *p, int *q, float *f, int n, int m, long all) {
   finder<<<1, 128>>>(p, q, q + 1, n);
   padded_rows<<<1, dim3(32, 4)>>>(p, q, n, m);
   either_arm<<<1, 128>>>(p);
+  last_block_resets<<<8, 128>>>();
   calls_unseen<<<1, 128>>>(p);
 }

@@ -38,7 +38,38 @@ __global__ void too_wide(int *p) {
   p[threadIdx.x] = __shfl(p[threadIdx.x], 0, 128); // [warning none "wider than a wave"]
 }
 
+__global__ void twice_added(int *p) {
+  int sum = p[threadIdx.x];
+  for (int step = warpSize / 2; step > 0; step /= 2)
+    sum += __shfl_xor(sum, step); // [warning none "joins all 64 lanes"]
+  if (threadIdx.x % 32 == 0)
+    atomicAdd(p, sum);
+}
+
+__global__ void one_wave(int *p) {
+  int sum = p[threadIdx.x];
+  for (int step = 16; step > 0; step /= 2)
+    sum += __shfl_down(sum, step); // [warning none "reduction of 32 lanes"]
+  if (threadIdx.x == 0)
+    p[64] = sum;
+}
+
 // What follows is right.
+
+__global__ void few_voters(int *p) {
+  int lane = threadIdx.x % 64;
+  p[threadIdx.x] = __popc(__ballot(lane < 20 && p[threadIdx.x] > 0));
+}
+
+__global__ void each_half(int *p, int *sums) {
+  int sum = p[threadIdx.x], lane = threadIdx.x % 64;
+  for (int step = 16; step > 0; step /= 2)
+    sum += __shfl_xor(sum, step);
+  if (lane == 0)
+    atomicAdd(sums, sum);
+  if (lane == 32)
+    atomicAdd(sums, sum);
+}
 
 __global__ void own_half(int *p) {
   unsigned votes = __ballot(p[threadIdx.x]) >> (threadIdx.x & 32);
@@ -61,4 +92,7 @@ __global__ void full_sum(int *p) {
 }
 
 __global__ void half_filled(int *p) { p[threadIdx.x] = __popc(__ballot(p[threadIdx.x])); }
-void launch(int *p) { half_filled<<<1, 32>>>(p); }
+void launch(int *p) {
+  one_wave<<<1, 64>>>(p);
+  half_filled<<<1, 32>>>(p);
+}

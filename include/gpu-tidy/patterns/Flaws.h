@@ -63,6 +63,7 @@ struct WaveFlaw : Flaw {
     NarrowLaneBit,
     MixedSizes,
     SpansGroups,
+    JoinsGroups,
     HalfReduction,
     FarDistance,
     WideWidth,

@@ -145,6 +145,8 @@ struct KernelModel {
   /// The launch shows how many blocks there are, if only as an expression.
   std::array<bool, 3> hasLaunchedGrid = {};
   Polynomial dynamicSharedBytes = Polynomial::unknown();
+  /// The launch works those bytes out from a size of the block that it does not show.
+  bool areBytesByBlock = false;
 
   std::deque<MemoryObject> objects;
   std::deque<Nest> nests;

@@ -67,7 +67,8 @@ struct Unknown {
   /// For what is loaded: from where, and after how many stores to that object.
   const Polynomial *address = nullptr;
   unsigned version = 0;
-  /// Threads for which this differs can be expected to have different values.
+  /// Threads for which this differs can be expected to have different values. For a ballot, the
+  /// thread's own vote.
   const Polynomial *origin = nullptr;
   /// For a record that was put together here. Later parts cover earlier ones.
   std::vector<ValuePart> parts;

@@ -170,10 +170,7 @@ bool wasMadeBefore(const Access &access, Position position, bool needsWrite, Fun
 }
 
 bool areCompared(Origin a, Origin b, FunctionFacts &facts) {
-  return llvm::any_of(facts.tree.nodes(), [&](const Stmt *node) {
-    const auto *test = dyn_cast<BinaryOperator>(node);
-    if (!test || !test->isComparisonOp() || !test->getLHS()->getType()->isPointerType())
-      return false;
+  return llvm::any_of(facts.tree.pointerTests(), [&](const BinaryOperator *test) {
     Origin left = facts.origins.ofPointer(*test->getLHS(), facts.function);
     Origin right = facts.origins.ofPointer(*test->getRHS(), facts.function);
     return std::minmax(left, right) == std::minmax(a, b);

@@ -84,6 +84,9 @@ void SyntaxTree::add(const Stmt &root, Lambdas lambdas) {
         declarations[decl] = declaration;
     if (isa<CallExpr, CXXConstructExpr>(stmt))
       callNodes.push_back(&stmt);
+    if (const auto *test = dyn_cast<BinaryOperator>(&stmt);
+        test && test->isComparisonOp() && test->getLHS()->getType()->isPointerType())
+      testNodes.push_back(test);
     if (const auto *name = dyn_cast<DeclRefExpr>(&stmt); name && !isLoad(parent))
       nameNodes.push_back(name);
     bool isWhole = isTakenWhole(stmt);

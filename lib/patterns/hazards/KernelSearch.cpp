@@ -184,7 +184,9 @@ SharedNeeds KernelSearch::search(const Launch *launch) {
   for (Overrun &overrun : findOverruns(inquiry))
     if (!inquiry.isGuess() ||
         llvm::any_of(secondOpinion(facts, Smallest).overruns, [&](const Overrun &it) {
-          return it.deed.expr == overrun.deed.expr && it.deed.element == overrun.deed.element;
+          return it.deed.expr == overrun.deed.expr &&
+                 (it.deed.element == overrun.deed.element ||
+                  (it.isDynamic && inquiry.model->areBytesByBlock));
         }))
       found.overruns.push_back(std::move(overrun));
   llvm::append_range(found.overruns, findLooseGuards(inquiry, program.trees));

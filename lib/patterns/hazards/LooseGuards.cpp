@@ -65,10 +65,13 @@ private:
           (bound.constantTerm() != 0 && !bound.constant()) ||
           !namesCount(side == 0 ? *binary->right : *binary->left))
         continue;
+      Polynomial start = index;
+      for (SymbolId counter : unknownsIn(index, Role::Iteration, terms))
+        start = terms.symbols().substitute(start, counter, 0);
       for (auto [thread, block, extent] :
            llvm::zip(model.thread, model.block, model.scenario.block))
         if (auto lead = index == block ? block.symbol() : thread.symbol();
-            lead && (index == block || index == block * extent + thread))
+            lead && (index == block || start == block * extent + thread))
           return BoundTest{&sighting, index, bound, *lead};
     }
     return std::nullopt;
@@ -88,7 +91,7 @@ private:
                : rest;
   }
 
-  /// The kernel counts from 1, treats the bound as an index, or has rows of one more.
+  /// The kernel counts from 1, treats the bound as an index, goes past it, or has rows of one more.
   bool showsOneMore(const BoundTest &test) {
     auto subtracts = [](const Polynomial &value) {
       return llvm::any_of(value.terms(), [](const auto &term) { return term.coefficient < 0; });
@@ -109,7 +112,9 @@ private:
         shows |= part == test.index || (!isOrder && part == test.index * -1);
         shows |= it == guards.test(BO_EQ, test.index, test.bound) ||
                  it == guards.test(BO_NE, test.index, test.bound) ||
-                 it == guards.test(BO_LT, test.index, test.bound);
+                 it == guards.test(BO_LT, test.index, test.bound) ||
+                 (it == guards.test(BO_GT, test.index, test.bound) &&
+                  besideIndex(touch, test).isKnown() && isUnder(touch, it));
       });
       return shows;
     });
@@ -170,15 +175,18 @@ private:
       }
   }
 
-  /// Nothing but this bound may be what the grid is cut to.
+  /// The grid is cut to this bound, so no array is meant to have an element for each thread.
   bool mayOverhang(const BoundTest &test) {
     UnknownSet counts = unknownsIn(test.bound, Role::Open, terms);
-    return terms.has(test.index, Role::Thread) && terms.has(test.index, Role::Block) &&
-           llvm::all_of(llvm::seq(3), [&](int axis) {
-             return !model.hasLaunchedGrid[axis] ||
-                    llvm::all_of(unknownsIn(model.grid[axis], Role::Open, terms),
-                                 [&](SymbolId id) { return counts.contains(id); });
-           });
+    UnknownSet extents;
+    for (auto [grid, isLaunched] : llvm::zip(model.grid, model.hasLaunchedGrid))
+      if (isLaunched)
+        extents.set_union(unknownsIn(grid, Role::Open, terms));
+    bool strides = llvm::any_of(model.touches, [&](const Touch &it) {
+      return terms.has(it.offset, Role::Iteration) && it.offset.coefficientOf(test.lead) == it.size;
+    });
+    return terms.has(test.index, Role::Thread) && terms.has(test.index, Role::Block) && !strides &&
+           llvm::all_of(extents, [&](SymbolId id) { return counts.contains(id); });
   }
 
   void findUnchecked(const BoundTest &test, Guard inside) {

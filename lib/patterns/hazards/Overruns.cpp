@@ -54,10 +54,9 @@ Guard whateverIsOpen(const Touch &touch, bool isPast, const UnknownSet &sizes, T
         continue;
       auto room = test->test.slack.coefficientOf(id).constant().value_or(0);
       auto rise = touch.offset.coefficientOf(id).constant().value_or(0) * (isPast ? 1 : -1);
-      if (test->test.kind != Comparison::Kind::NotNegative || room == 0 || rise == 0 ||
-          (room > 0 && rise < 0))
+      if (test->test.kind != Comparison::Kind::NotNegative || room == 0 || (room > 0 && rise <= 0))
         all = Never;
-      else if (room < 0 && rise > 0)
+      else if (room < 0 && rise >= 0)
         keepFirst(id);
     }
   });
@@ -109,7 +108,9 @@ std::vector<Overrun> findOverruns(Inquiry &inquiry) {
     for (bool isPast : {true, false}) {
       if (!hasKnownSize(*touch.object))
         continue;
-      Guard claim = guards.both(claimOfLeaving(touch, isPast, inquiry.terms), isSureThread);
+      bool growsWithBlock = touch.object->isDynamic && model.areBytesByBlock;
+      Guard claim = guards.both(claimOfLeaving(touch, isPast, inquiry.terms),
+                                growsWithBlock ? Always : isSureThread);
       if (!inquiry.prover.find(claim).witness)
         continue;
       auto [entry, isNew] = found.try_emplace(touch.object->variable);

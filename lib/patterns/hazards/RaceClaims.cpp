@@ -115,6 +115,9 @@ Guard RaceClaims::harmful(const Touch &first, const Touch &later) {
 
 /// Each thread's data lets it in, and the author may know that it never lets in both.
 bool RaceClaims::dataMayPart(const Touch &first, const Touch &later) {
+  // Such as the ticket that tells a block that it is the last.
+  if (!isInOneBlock() && hasAny(first.guard->roles | later.guard->roles, Role::Produced))
+    return true;
   bool isFirstChosen = false;
   bool isLaterChosen = false;
   bool isRare = false;

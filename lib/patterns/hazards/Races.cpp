@@ -157,6 +157,9 @@ private:
     bool isRemark = reach == Race::Reach::Wave && model.target.vendor == Dialect::Hip;
     for (Found &known : found)
       if ((isRemark || !known.race.isRemark) && covers(known, first, later)) {
+        // A barrier for one wave would not be enough.
+        if (known.race.reach == Race::Reach::Wave && reach == Race::Reach::Block)
+          known.race.reach = reach;
         if (later.expr != known.race.other.expr)
           addFellow(known.race, later.expr);
         return true;

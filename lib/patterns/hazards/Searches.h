@@ -24,7 +24,8 @@ struct Inquiry {
 
 /// `verdicts` may be null.
 std::vector<Race> findRaces(Inquiry &inquiry, std::vector<PairVerdict> *verdicts);
-/// Of arrays whose size is known. Along a guessed axis, only thread 0 is a witness.
+/// Of arrays whose size is known. Along a guessed axis, only thread 0 is a witness, unless the size
+/// follows the guess.
 std::vector<Overrun> findOverruns(Inquiry &inquiry);
 /// Some thread of the block leaves a static shared array.
 bool outgrowsTile(Inquiry &inquiry);

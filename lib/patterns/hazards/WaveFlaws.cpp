@@ -57,11 +57,20 @@ private:
         if (llvm::any_of(conjunctsOf(touch.guard), [&](Guard it) {
               return it->kind == GuardNode::Kind::Test && it->test.kind == Comparison::Kind::Zero &&
                      (divides(it->test.slack, Symbol::Kind::Remainder, size) ||
-                      (size == wave && namesWaveSize && it->test.slack == lane()));
+                      (size == wave && !inquiry.isGuess() && it->test.slack == lane()));
             }))
           entry->second.push_back(&touch);
     auto next = std::ranges::upper_bound(entry->second, after, {}, &Touch::order);
     return next == entry->second.end() ? nullptr : *next;
+  }
+
+  bool tellsHalvesApart() {
+    Guard startsUpperHalf = guards.test(BO_EQ, lane(), Half);
+    return leadersAccess(Half) || llvm::any_of(model.touches, [&](const Touch &it) {
+             bool tells = divides(it.offset, Symbol::Kind::Quotient, Half);
+             forEachTest(it.guard, [&](Guard test) { tells |= test == startsUpperHalf; });
+             return tells;
+           });
   }
 
   /// `number` is worked out for a thread that meets the condition there.
@@ -85,7 +94,12 @@ private:
     const Polynomial &operand = it.operands.front();
     Guard isUpper = guards.test(BO_GE, lane(), Half);
     if (it.kind == Sighting::Kind::NarrowedBallot && !splitsBallots) {
-      report(Kind::NarrowedBallot, it, guards.test(BO_GE, model.threadNumber(), Half));
+      for (SymbolId id : unknownsIn(operand, Role::Ballot, terms))
+        if (const Polynomial *vote = terms.find(id)->origin;
+            inquiry.prover
+                .find(guards.both(isUpper, vote ? guards.test(BO_NE, *vote, 0) : it.guard))
+                .witness)
+          report(Kind::NarrowedBallot, it, Always);
     } else if (it.kind == Sighting::Kind::LaneBit &&
                ((operand.symbol() && divides(operand, Symbol::Kind::Remainder, wave)) ||
                 (operand == lane() && !inquiry.isGuess()))) {
@@ -116,11 +130,16 @@ private:
       return;
 
     if (info.has(Trait::AtDistance)) {
-      const Touch *use = where == Half / 2 && !joinsHalves && !leadersAccess(Half)
-                             ? leadersAccess(wave, it.order)
-                             : nullptr;
-      if (use && use->writes && (use->isAtomic || terms.has(use->stored, Role::OtherLanes)))
-        report(Kind::HalfReduction, it, Always, {}, use);
+      auto storeBy = [&](Integer size) {
+        const Touch *use = leadersAccess(size, it.order);
+        return use && use->writes && (use->isAtomic || terms.has(use->stored, Role::OtherLanes))
+                   ? use
+                   : nullptr;
+      };
+      if (where == Half / 2 && !joinsHalves && storeBy(wave) && !tellsHalvesApart())
+        report(Kind::HalfReduction, it, Always, {}, storeBy(wave));
+      else if (where == Half && storeBy(Half) && !leadersAccess(wave))
+        report(Kind::JoinsGroups, it, Always, {}, storeBy(Half));
     } else if (Interval{0, Half - 1}.contains(terms.rangeOf(where)) && !leadersAccess(wave) &&
                !namesWaveSize &&
                (divides(where, Symbol::Kind::Remainder, Half) || leadersAccess(Half))) {

@@ -29,6 +29,8 @@ public:
   ArrayRef<const Stmt *> nodes() const { return order; }
   /// Those of `nodes` that are calls or constructions.
   ArrayRef<const Stmt *> calls() const { return callNodes; }
+  /// The comparisons of pointers.
+  ArrayRef<const BinaryOperator *> pointerTests() const { return testNodes; }
   /// The names that are not simply read, which are the few.
   ArrayRef<const DeclRefExpr *> unreadNames() const { return nameNodes; }
   /// Those that have no children here, though they may in the AST.
@@ -80,6 +82,7 @@ private:
   std::vector<const Stmt *> order;
   std::vector<Entry> entries;
   std::vector<const Stmt *> callNodes;
+  std::vector<const BinaryOperator *> testNodes;
   std::vector<const DeclRefExpr *> nameNodes;
   std::vector<const Expr *> wholeNodes;
   llvm::DenseMap<const Stmt *, unsigned> numbers;
