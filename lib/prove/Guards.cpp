@@ -35,6 +35,13 @@ static bool hasConjunct(Guard guard, Guard wanted) {
 
 SmallVector<Guard, 8> conjunctsOf(Guard guard) { return conjunctsAfter(Always, guard); }
 
+bool isPartOf(Guard guard, Guard known) {
+  for (Guard start = commonStartOf(guard, known); guard != start; guard = withoutLast(guard))
+    if (!hasConjunct(known, lastOf(guard)))
+      return false;
+  return true;
+}
+
 void forEachTest(Guard guard, llvm::function_ref<void(Guard)> visit) {
   for (; guard->left; guard = guard->left)
     forEachTest(guard->right, visit);
@@ -142,6 +149,8 @@ Guard Guards::negated(Guard guard) {
 }
 
 Guard Guards::given(Guard guard, Guard known) {
+  if (Guard made = rests.lookup({guard, known}))
+    return made;
   Guard rest = Always;
   for (Guard conjunct : conjunctsAfter(commonStartOf(guard, known), guard)) {
     if (conjunct->negation && hasConjunct(known, conjunct->negation))
@@ -149,7 +158,7 @@ Guard Guards::given(Guard guard, Guard known) {
     if (!hasConjunct(known, conjunct))
       rest = both(rest, conjunct);
   }
-  return rest;
+  return rests[{guard, known}] = rest;
 }
 
 Guard Guards::mapped(Guard guard, llvm::function_ref<Guard(Guard)> replacement) {

@@ -1,5 +1,6 @@
 #include "gpu-tidy/prove/Prover.h"
 
+#include "Elimination.h"
 #include "Relaxation.h"
 
 namespace clang::gputidy {
@@ -7,6 +8,7 @@ namespace clang::gputidy {
 constexpr Limit ClaimWeight{400, "comparisons in one claim"};
 constexpr Limit ClaimSamples{48, "linear systems for one claim"};
 constexpr Limit KernelSamples{1500, "linear systems for one kernel"};
+constexpr Limit HardSamples{100, "linear systems for one kernel that need isl"};
 
 /// Solves a relaxation, tries the solution on the claim, and where that fails splits into cases.
 class Prover::Search {
@@ -32,6 +34,11 @@ private:
     Sampled sampled = Sampled::Found;
     if (!point.empty()) {
       ++prover.samples;
+      sampled = sampleByElimination(relaxation.rows(), point);
+    }
+    if (sampled == Sampled::GaveUp && !HardSamples.isPassedBy(++prover.hardSamples)) {
+      if (!prover.sets)
+        prover.sets = std::make_unique<IntegerSets>();
       sampled = prover.sets->sample(relaxation.rows(), point);
     }
     isComplete &= sampled != Sampled::GaveUp;
@@ -106,8 +113,7 @@ const Answer &Prover::find(Guard claim) {
   auto [entry, isNew] = answers.try_emplace(claim, Answer{.isImpossible = claim == Never});
   if (!isNew || claim == Never || ClaimWeight.isPassedBy(claim->weight))
     return entry->second;
-  if (!sets)
-    sets = std::make_unique<IntegerSets>();
+
   Guard whole = withDomains(claim);
   Answer answer = Search(*this, whole).run();
   if (Guard easier = answer.witness || answer.isImpossible ? whole : withPlainSizes(whole);

@@ -25,6 +25,8 @@ inline constexpr Guard Never = &NeverNode;
 
 /// From the first to the last.
 SmallVector<Guard, 8> conjunctsOf(Guard guard);
+/// Each of its conjuncts is one of `known`.
+bool isPartOf(Guard guard, Guard known);
 void forEachTest(Guard guard, llvm::function_ref<void(Guard)> visit);
 
 /// Makes conditions over one table of unknowns, and answers what a glance shows.
@@ -52,6 +54,7 @@ private:
   std::deque<GuardNode> nodes;
   llvm::DenseMap<llvm::hash_code, SmallVector<Guard, 1>> tests;
   llvm::DenseMap<std::tuple<Guard, Guard, unsigned>, Guard> pairs;
+  llvm::DenseMap<std::pair<Guard, Guard>, Guard> rests;
 };
 
 } // namespace clang::gputidy

@@ -37,6 +37,7 @@ private:
   std::unique_ptr<IntegerSets> sets;
   std::map<Guard, Answer> answers;
   size_t samples = 0;
+  size_t hardSamples = 0;
 };
 
 } // namespace clang::gputidy

@@ -23,8 +23,7 @@ ArrayRef<Ordering> RaceClaims::orderingsBetween(unsigned from, unsigned to) cons
 unsigned RaceClaims::horizonOf(const Touch &later) {
   ArrayRef<Ordering> before = orderingsBetween(0, later.order).take_back(OrderingsBetween.most);
   for (const Ordering &it : llvm::reverse(before))
-    if (it.kind >= (isInOneBlock() ? Kind::Block : Kind::Grid) &&
-        guards.given(it.guard, later.guard) == Always)
+    if (it.kind >= (isInOneBlock() ? Kind::Block : Kind::Grid) && isPartOf(it.guard, later.guard))
       return it.order;
   return 0;
 }

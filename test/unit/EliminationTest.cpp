@@ -1,0 +1,56 @@
+#include "../../lib/prove/Elimination.h"
+#include "property/Random.h"
+
+using namespace clang::gputidy;
+
+namespace {
+
+constexpr int Columns = 4;
+constexpr int Reach = 3;
+
+bool holds(const LinearRow &row, const std::vector<Integer> &point) {
+  Integer sum = row.constant;
+  for (auto [column, coefficient] : row.terms)
+    sum += coefficient * point[column];
+  return row.isEquation ? sum == 0 : sum >= 0;
+}
+
+bool allHold(const std::vector<LinearRow> &rows, const std::vector<Integer> &point) {
+  return llvm::all_of(rows, [&](const LinearRow &it) { return holds(it, point); });
+}
+
+bool hasSolution(const std::vector<LinearRow> &rows, std::vector<Integer> start = {}) {
+  if (start.size() == Columns)
+    return allHold(rows, start);
+  for (start.push_back(-Reach); start.back() <= Reach; ++start.back())
+    if (hasSolution(rows, start))
+      return true;
+  return false;
+}
+
+} // namespace
+
+TEST_CASE("elimination agrees with trying every point") {
+  testing::Random random(7);
+  std::map<Sampled, int> counts;
+  for (int system = 0; system < 400; ++system) {
+    std::vector<LinearRow> rows;
+    for (int more = random.between(1, 5); more > 0; --more) {
+      LinearRow &row = rows.emplace_back(LinearRow{{}, random.between(-12, 6), random.chance(25)});
+      for (unsigned column = 0; column < Columns; ++column)
+        if (random.chance(60))
+          row.terms.emplace_back(column, random.between(-4, 4));
+    }
+    for (unsigned column = 0; column < Columns; ++column)
+      for (Integer sign : {1, -1})
+        rows.push_back({{{column, sign}}, Reach});
+    std::vector<Integer> point(Columns);
+    Sampled sampled = sampleByElimination(rows, point);
+    ++counts[sampled];
+    CAPTURE(system);
+    if (sampled != Sampled::GaveUp)
+      CHECK((sampled == Sampled::Found ? allHold(rows, point) : !hasSolution(rows)));
+  }
+  CHECK(counts[Sampled::Found] > 100);
+  CHECK(counts[Sampled::Empty] > 100);
+}
