@@ -25,14 +25,16 @@ flags=("${hip_flags[@]}" "${@:3}")
 # The runs take turns on each file, so that a machine whose speed drifts slows them all alike.
 cache=--cache-dir=$work/cache
 for file in "${files[@]}"; do
-  run() { echo "$1|$(cost "${@:2}" "$file" -- "${flags[@]}" | tr ' ' '|')"; }
+  # HeCBench's HIP programs take headers from their CUDA twins. clang-tidy stops at a missing one.
+  twin=$(dirname "${file/-hip\//-cuda/}")
+  run() { echo "$1|$(cost "${@:2}" "$file" -- "${flags[@]}" "-I$twin" | tr ' ' '|')"; }
   run clang-tidy clang-tidy-22 '--checks=-*,performance-*' --quiet
   run '`--no-cache`' "$tool" --no-cache
   run "New files, from an empty cache" "$tool" "$cache"
   run "Unchanged files" "$tool" "$cache"
   rm -f "$work"/cache/*.result
   run "New files, with the SDK precompiled" "$tool" "$cache"
-  { "$tool" "$cache" --enable-check-profile "$file" -- "${flags[@]}" 2>&1 >/dev/null || true; } |
+  { "$tool" "$cache" --enable-check-profile "$file" -- "${flags[@]}" "-I$twin" 2>&1 >/dev/null || true; } |
     awk '/^ *[0-9.]+ s  / { print "checks|" $1 }'
 done | awk -F '|' -v files=${#files[@]} '
   $1 == "checks" { checks += $2; next }

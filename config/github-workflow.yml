@@ -12,6 +12,9 @@ jobs:
     permissions:
       contents: read
       security-events: write
+    defaults:
+      run:
+        shell: bash
     env:
       PACKAGE: ${{ vars.GPU_TIDY_DEB }}
       OPTIONS: --min-severity=warning --resources --offload-arch=gfx942 --baseline=.gpu-tidy-baseline.json
@@ -23,11 +26,15 @@ jobs:
           apt-get install -y /tmp/gpu-tidy.deb
       - uses: actions/checkout@v4
       - name: Fail on new warnings, and on kernels that spill more or lose occupancy
-        run: gpu-tidy $OPTIONS --format=github --warnings-as-errors='*' .
+        run: |
+          read -ra options <<<"$OPTIONS"
+          gpu-tidy "${options[@]}" --format=github --warnings-as-errors='*' .
       - name: Write SARIF
         if: always()
-        run: gpu-tidy $OPTIONS --format=sarif . > gpu-tidy.sarif
-      - uses: github/codeql-action/upload-sarif@v3
+        run: |
+          read -ra options <<<"$OPTIONS"
+          gpu-tidy "${options[@]}" --format=sarif . > gpu-tidy.sarif
+      - uses: github/codeql-action/upload-sarif@v4
         if: always()
         with:
           sarif_file: gpu-tidy.sarif

@@ -146,6 +146,35 @@ void Project::lintFrom(size_t first) {
       inputs.erase(file.path);
 }
 
+std::vector<std::string> Project::rootsOfInputs() const {
+  std::set<std::string> included;
+  for (const auto &[file, input] : inputs)
+    for (const std::string &header : input.scan.included)
+      if (header != file)
+        included.insert(header);
+  std::vector<std::string> roots;
+  for (const auto &[file, input] : inputs)
+    if (!included.contains(file))
+      roots.push_back(file);
+  return roots;
+}
+
+/// Deals the roots out in turn, so that a folder of slow files is shared. A header goes with each
+/// file that includes it.
+void Project::keepOnly(Shard shard) {
+  std::set<std::string> own;
+  std::set<std::string> others;
+  for (auto [number, root] : llvm::enumerate(rootsOfInputs())) {
+    std::set<std::string> &part = number % shard.count == shard.index ? own : others;
+    part.insert(root);
+    part.insert(inputs.at(root).scan.included.begin(), inputs.at(root).scan.included.end());
+  }
+  // Files that only include each other go to the first part.
+  std::erase_if(inputs, [&](const auto &it) {
+    return !own.contains(it.first) && (shard.index > 0 || others.contains(it.first));
+  });
+}
+
 void Project::lintAll() {
   for (const std::string &path : options.paths)
     addPath(path);
@@ -162,21 +191,15 @@ void Project::lintAll() {
       return !workTreeOf(tree).empty() && ownTrees.contains(workTreeOf(tree));
     });
 
+  if (options.shard)
+    keepOnly(*options.shard);
   addIncludersOfNamedHeaders();
   lintFrom(0);
 
   // The text shows who may include whom; only a parse shows who does. So files that nothing left
   // includes go first, and what they turn out to read is done.
   for (bool isFirstPass = true; !inputs.empty(); isFirstPass = false) {
-    std::set<std::string> included;
-    for (const auto &[file, input] : inputs)
-      for (const std::string &header : input.scan.included)
-        if (header != file)
-          included.insert(header);
-    std::vector<std::string> roots;
-    for (const auto &[file, input] : inputs)
-      if (!included.contains(file))
-        roots.push_back(file);
+    std::vector<std::string> roots = rootsOfInputs();
     if (roots.empty())
       roots.push_back(inputs.begin()->first);
 

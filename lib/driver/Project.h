@@ -57,6 +57,9 @@ private:
   bool isReported(const std::string &file, const Unit &unit);
   bool isForeign(const std::string &file) const;
   bool isSevereEnough(const Report &report) const;
+  /// Those that no other includes.
+  std::vector<std::string> rootsOfInputs() const;
+  void keepOnly(Shard shard);
   void fail(llvm::Error error);
 
   const RunOptions &options;

@@ -55,7 +55,7 @@ CachedResult::CachedResult(const Unit &unit, const RunOptions &options,
       // Messages name files relative to it.
       absolutePath("."), options.listsLoops() ? "loops" : "", options.dumpsFacts ? "facts" : "",
       options.compiles() ? "kernels" : "", options.listsResources ? "resources" : "",
-      options.fixing != Fixing::None ? "meanings" : "", unit.command.mayBeCuda ? "cuda" : ""};
+      unit.command.mayBeCuda ? "cuda" : ""};
   llvm::append_range(key, work);
   llvm::append_range(key, unit.namedHeaders);
   llvm::append_range(key, sdkArguments(unit.command));

@@ -19,7 +19,10 @@ static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOp
   std::optional<CachedResult> cached;
   if (!options.cacheFolder.empty() && overlay.empty() && !options.profilesChecks)
     cached.emplace(unit, options);
-  if (auto known = cached ? cached->load<UnitReport>() : std::nullopt) {
+  // A shard records them for the run that fixes after it.
+  bool needsMeanings = options.fixing != Fixing::None || options.shard;
+  if (auto known = cached ? cached->load<UnitReport>() : std::nullopt;
+      known && (!needsMeanings || !known->meanings.empty() || known->functions.empty())) {
     known->isFromCache = true;
     return std::move(*known);
   }
@@ -28,11 +31,11 @@ static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOp
       parse(unit.command, overlay, options.cacheFolder, [&](const ParsedUnit &parsed) {
         // Loading the precompiled SDK's declarations would cost more than the whole lint.
         SmallVector<const Decl *> roots(parsed.context.getTranslationUnitDecl()->noload_decls());
-        report = lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
-                       unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, roots,
-                       options.listsLoops(), options.compiles() ? unit.command.key() : "",
-                       options.fixing != Fixing::None, options.dumpsFacts, unit.namedHeaders,
-                       options.listsResources});
+        report =
+            lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
+                  unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, roots,
+                  options.listsLoops(), options.compiles() ? unit.command.key() : "", needsMeanings,
+                  options.dumpsFacts, unit.namedHeaders, options.listsResources});
         if (cached)
           cached->store(Archive::pack(report), report.files, parsed.log.lookups);
       });

@@ -1,4 +1,5 @@
 #include "JsonText.h"
+#include "LineHashes.h"
 #include "Measured.h"
 #include "gpu-tidy/checks/Registry.h"
 #include "gpu-tidy/report/Fingerprints.h"
@@ -6,6 +7,7 @@
 #include "gpu-tidy/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace clang::gputidy {
 namespace {
@@ -92,6 +94,25 @@ Object resultOf(const Report &report, const std::string &fingerprint, const Outc
   return result;
 }
 
+/// The manual's other pages are not beside an alert, so a link to one becomes its words.
+std::string withoutLinks(std::string page) {
+  llvm::Regex link(R"(\[([^][]*)\]\([^):]*\.md[^)]*\))");
+  while (link.match(page))
+    page = link.sub("\\1", page);
+  return page;
+}
+
+Object ruleOf(const CheckInfo &check) {
+  std::string page = withoutLinks(pageOf(check).str());
+  std::string firstParagraph = StringRef(page).split("\n\n").second.split("\n\n").first.str();
+  llvm::replace(firstParagraph, '\n', ' ');
+  return Object{{"id", check.name},
+                {"shortDescription", message(check.summary)},
+                {"fullDescription", message(firstParagraph)},
+                {"help", Object{{"text", page}, {"markdown", page}}},
+                {"defaultConfiguration", Object{{"enabled", check.isOnByDefault}}}};
+}
+
 Object invocationOf(const Outcome &outcome) {
   Array notifications;
   for (const FunctionReport &function : outcome.skipped)
@@ -113,17 +134,20 @@ Object invocationOf(const Outcome &outcome) {
 void printSarif(const Outcome &outcome, llvm::raw_ostream &out) {
   Array rules;
   for (const CheckInfo &check : allChecks())
-    rules.push_back(Object{{"id", check.name},
-                           {"shortDescription", message(check.summary)},
-                           {"help", Object{{"text", pageOf(check)}, {"markdown", pageOf(check)}}},
-                           {"defaultConfiguration", Object{{"enabled", check.isOnByDefault}}}});
+    rules.push_back(ruleOf(check));
   Array results;
   auto measurements = measurementsAsJson(outcome);
   std::map<std::pair<std::string, std::string>, unsigned> copies;
+  std::map<std::string, std::vector<std::string>> lineHashes;
   for (const Report &report : outcome.reports) {
     std::string fingerprint = lineFingerprintOf(report, outcome);
     unsigned copy = ++copies[{report.place.file, fingerprint}];
     Object result = resultOf(report, fingerprint + ":" + std::to_string(copy), outcome);
+    auto [hashes, isNew] = lineHashes.try_emplace(report.place.file);
+    if (isNew)
+      hashes->second = lineHashesOf(outcome.textOf(report.place.file));
+    if (size_t line = report.place.line - 1; line < hashes->second.size())
+      (*result.getObject("partialFingerprints"))["primaryLocationLineHash"] = hashes->second[line];
     if (Object &properties = *result.getObject("properties"); report.measurement) {
       properties["verdict"] = nameOf(report.measurement->verdict);
       properties["measurement"] = std::move(measurements[&report]);

@@ -100,6 +100,14 @@ TEST_CASE("SARIF is valid, has fixes, and keeps its fingerprints when lines move
       box.run({"/usr/bin/jsonschema", "-i", "out.sarif", BUILD_FOLDER "/sarif-schema.json"});
   INFO(validated.err);
   CHECK(validated.status == 0);
+  CHECK_THAT(query(".partialFingerprints.primaryLocationLineHash"),
+             Catch::Matches("\"[0-9a-f]+:1\"\n"));
+  std::string rules =
+      box.run({"jq", "-r", ".runs[0].tool.driver.rules[] | .fullDescription.text, .help.markdown",
+               "out.sarif"})
+          .out;
+  CHECK_THAT(rules,
+             Contains("reach.\n# gpu-divergent-barrier") && !Contains(".md)") && !Contains(".md#"));
   std::string fingerprint = query(".partialFingerprints");
   box.write("a b.hip", "\n" + AssumedFinding);
   CHECK(query(".partialFingerprints") == fingerprint);

@@ -46,6 +46,15 @@ if ! PATH=$bare_path command -v gpu-tidy >/dev/null; then
   PATH=$bare_path refuses 'gpu-tidy is not installed'
 fi
 
+for suffix in hiph c; do
+  echo '#include <hip/hip_runtime.h>
+__global__ void k() { if (threadIdx.x < 5) __syncthreads(); }' >"other.$suffix"
+  git add "other.$suffix"
+  pre-commit run --files "other.$suffix" >"$work/log" || true
+  grep -q "other.$suffix:2:.*gpu-divergent-barrier" "$work/log"
+  git rm -qf "other.$suffix"
+done
+
 use_hook gpu-tidy-fix
 echo '// Changed.' >>remark.hip
 commits

@@ -11,6 +11,12 @@ enum class Fixing : std::uint8_t { None, Safe, Assumed };
 /// Where to report: in the files of the run's paths, in those that they include, or in both.
 enum class Scope : std::uint8_t { All, Sources, Headers };
 
+/// One of `count` even parts of the files, from 0.
+struct Shard {
+  unsigned index = 0;
+  unsigned count = 1;
+};
+
 struct RunOptions {
   std::vector<std::string> paths;
   Format format = Format::Text;
@@ -37,6 +43,7 @@ struct RunOptions {
   unsigned jobs = 1;
   /// For one file, in seconds. 0 for none.
   unsigned timeLimit = 0;
+  std::optional<Shard> shard;
   /// "" for no cache.
   std::string cacheFolder;
   unsigned cacheMegabytes = 512;

@@ -28,7 +28,7 @@ enum class Intrinsic : std::uint8_t {
 };
 
 /// What sets some intrinsics apart from the others of their kind.
-enum class Trait : std::uint32_t {
+enum class Trait : std::uint16_t {
   None = 0,
   /// Gives the thread's number in its wave.
   LaneNumber = 1 << 0,
