@@ -109,6 +109,6 @@ TEST_CASE("SARIF is valid, has fixes, and keeps its fingerprints when lines move
   CHECK_THAT(rules,
              Contains("reach.\n# gpu-divergent-barrier") && !Contains(".md)") && !Contains(".md#"));
   std::string fingerprint = query(".partialFingerprints");
-  box.write("a b.hip", "\n" + AssumedFinding);
+  box.write("a b.hip", "\n" + box.read("a b.hip"));
   CHECK(query(".partialFingerprints") == fingerprint);
 }
