@@ -102,6 +102,11 @@ __global__ void up_to(int *p, int last) {
     p[i] = 0;
 }
 
+__global__ void first_blocks(int *p, int k) {
+  if (blockIdx.x <= k)
+    p[blockIdx.x] = 0;
+}
+
 int *allocate(int count);
 void launch(int *p, int *q, int n, Shape shape) {
   halo<<<1, 128>>>(p);
@@ -110,6 +115,7 @@ void launch(int *p, int *q, int n, Shape shape) {
   sized<<<1, 128, n * sizeof(int)>>>(p, n);
   by_block<<<n, 128>>>(p, shape);
   second_unchecked<<<(n + 127) / 128, 128>>>(p, q, n);
+  striding<<<4, 128>>>(p, n);
   bytes_for_words<<<1, n, n>>>(p);
   argument_bounds<<<1, 128>>>(p, n);
   data_bounds<<<1, 128>>>(p);

@@ -189,7 +189,7 @@ SharedNeeds KernelSearch::search(const Launch *launch) {
                   (it.isDynamic && inquiry.model->areBytesByBlock));
         }))
       found.overruns.push_back(std::move(overrun));
-  llvm::append_range(found.overruns, findLooseGuards(inquiry, program.trees));
+  llvm::append_range(found.overruns, findLooseGuards(inquiry));
   llvm::append_range(found.waveFlaws, findWaveFlaws(inquiry));
   llvm::append_range(found.overflows, findOverflows(inquiry, Sighting::Kind::WidenedProduct));
   if (keepsRecords && root != Scenario::Root::Helper)

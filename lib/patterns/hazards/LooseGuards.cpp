@@ -1,5 +1,6 @@
 #include "Testimony.h"
 #include "gpu-tidy/analysis/syntax/Constants.h"
+#include "gpu-tidy/target/DeviceCode.h"
 
 #include "gpu-tidy/analysis/syntax/Operation.h"
 
@@ -16,22 +17,34 @@ struct BoundTest {
   SymbolId lead;
 };
 
-/// The name of a plain variable or member, unless it says that its value is an index itself.
-bool namesCount(const Expr &expr) {
+/// "" unless it is a plain variable or member.
+StringRef nameOf(const Expr &expr) {
   const Expr &bare = *written(expr).IgnoreParenCasts();
   const auto *member = dyn_cast<MemberExpr>(&bare);
-  const ValueDecl *decl = member ? member->getMemberDecl() : variableOf(bare);
-  std::string name = decl ? decl->getNameAsString() : "";
-  return decl &&
-         llvm::none_of(std::array{"last", "max", "end", "high", "upper", "stop"},
-                       [&](StringRef it) { return StringRef(name).contains_insensitive(it); });
+  return identifierOf(member ? member->getMemberDecl() : variableOf(bare));
+}
+
+bool hasAnyOf(StringRef name, ArrayRef<StringRef> words) {
+  return llvm::any_of(words, [&](StringRef it) { return name.contains_insensitive(it); });
+}
+
+/// It has the sum `count + 1`, or a variable that was made from one.
+bool holdsOneMore(const Stmt &node, const VarDecl &count, unsigned levels) {
+  if (auto sum = binaryOf(node); sum && sum->opcode == BO_Add &&
+                                 variableOf(written(*sum->left)) == &count &&
+                                 integerConstantOf(*sum->right, count.getASTContext()) == 1)
+    return true;
+  const VarDecl *variable = isa<DeclRefExpr>(node) ? variableOf(cast<Expr>(node)) : nullptr;
+  if (variable && variable->getInit() && levels > 0)
+    return holdsOneMore(*variable->getInit(), count, levels - 1);
+  return llvm::any_of(node.children(),
+                      [&](const Stmt *it) { return it && holdsOneMore(*it, count, levels); });
 }
 
 class GuardSearch {
 public:
-  GuardSearch(Inquiry &inquiry, SyntaxTrees &trees)
-      : inquiry(inquiry), trees(trees), model(*inquiry.model), terms(inquiry.terms),
-        guards(inquiry.guards) {}
+  explicit GuardSearch(Inquiry &inquiry)
+      : inquiry(inquiry), model(*inquiry.model), terms(inquiry.terms), guards(inquiry.guards) {}
 
   std::vector<Overrun> run() {
     static constexpr Limit Tests{16, "tests of the global index in one kernel"};
@@ -61,9 +74,14 @@ private:
     for (unsigned side : {0, 1}) {
       const Polynomial &index = sighting.operands[side];
       const Polynomial &bound = sighting.operands[1 - side];
+      StringRef name = nameOf(side == 0 ? *binary->right : *binary->left);
       if (terms.has(bound, OwnToThread | Role::Index | Role::Opaque) ||
-          (bound.constantTerm() != 0 && !bound.constant()) ||
-          !namesCount(side == 0 ? *binary->right : *binary->left))
+          (bound.constantTerm() != 0 && !bound.constant()) || name.empty() ||
+          hasAnyOf(name, {"last", "max", "end", "high", "upper", "stop"}) ||
+          // The test of a block's number is no idiom, so the name has to show that it is against a
+          // count.
+          (!terms.has(index, Role::Thread) &&
+           !hasAnyOf(name, {"num", "count", "size", "rows", "cols"})))
         continue;
       Polynomial start = index;
       for (SymbolId counter : unknownsIn(index, Role::Iteration, terms))
@@ -120,7 +138,7 @@ private:
     });
   }
 
-  /// The function that launches the kernel has a use for `n + 1`, most likely as a size.
+  /// One of the launch's arguments is made from `n + 1`, most likely as its size.
   bool hostAddsOne(const BoundTest &test) const {
     const Launch *launch = model.scenario.launch;
     if (!launch)
@@ -130,10 +148,9 @@ private:
         variableOf(written(test.index == test.sighting->operands[0] ? *guard.right : *guard.left));
     const Expr *argument = bound ? CallSite::of(*launch->expr)->argumentFor(*bound) : nullptr;
     const VarDecl *count = argument ? variableOf(written(*argument)) : nullptr;
-    return count && llvm::any_of(trees.of(*launch->caller).nodes(), [&](const Stmt *node) {
-             auto sum = binaryOf(*node);
-             return sum && sum->opcode == BO_Add && variableOf(written(*sum->left)) == count &&
-                    integerConstantOf(*sum->right, count->getASTContext()) == 1;
+    constexpr unsigned LongestChain = 4;
+    return count && llvm::any_of(launch->expr->arguments(), [&](const Expr *it) {
+             return holdsOneMore(*it, *count, LongestChain);
            });
   }
 
@@ -213,7 +230,6 @@ private:
   }
 
   Inquiry &inquiry;
-  SyntaxTrees &trees;
   KernelModel &model;
   Terms &terms;
   Guards &guards;
@@ -222,8 +238,6 @@ private:
 
 } // namespace
 
-std::vector<Overrun> findLooseGuards(Inquiry &inquiry, SyntaxTrees &trees) {
-  return GuardSearch(inquiry, trees).run();
-}
+std::vector<Overrun> findLooseGuards(Inquiry &inquiry) { return GuardSearch(inquiry).run(); }
 
 } // namespace clang::gputidy

@@ -29,7 +29,7 @@ std::vector<Race> findRaces(Inquiry &inquiry, std::vector<PairVerdict> *verdicts
 std::vector<Overrun> findOverruns(Inquiry &inquiry);
 /// Some thread of the block leaves a static shared array.
 bool outgrowsTile(Inquiry &inquiry);
-std::vector<Overrun> findLooseGuards(Inquiry &inquiry, SyntaxTrees &trees);
+std::vector<Overrun> findLooseGuards(Inquiry &inquiry);
 std::vector<WaveFlaw> findWaveFlaws(Inquiry &inquiry);
 std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind products);
 
