@@ -90,10 +90,12 @@ Error readRunOptions(const Given &given, RunOptions &options) {
     auto [part, parts] = StringRef(*shard).split('/');
     unsigned number = 0;
     unsigned count = 0;
-    if (part.getAsInteger(10, number) || parts.getAsInteger(10, count) || number == 0 || number > count)
+    if (part.getAsInteger(10, number) || parts.getAsInteger(10, count) || number == 0 ||
+        number > count)
       return createStringError("--shard: expected K/N with K from 1 to N, such as 2/8");
     if (options.fixing != Fixing::None || !options.writeBaseline.empty())
-      return createStringError("--shard sees a part of the project; use --fix, --diff and --write-baseline in a last run without it");
+      return createStringError("--shard sees a part of the project; use --fix, --diff and "
+                               "--write-baseline in a last run without it");
     options.shard = {number - 1, count};
   }
 

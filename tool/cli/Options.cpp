@@ -59,7 +59,7 @@ constexpr OptionSpec Options[] = {
     {"dump-facts", "", "For developers: print what the analyses know about each function"},
     {"j", "N", "Lint N files at once; by default one per core"},
     {"shard", "K/N", "Lint only the K-th of N even parts of the files"},
-{"timeout", "SECONDS", "Give up on a file after this long; by default 600, and 0 for never"},
+    {"timeout", "SECONDS", "Give up on a file after this long; by default 600, and 0 for never"},
     {"stamp", "FILE", "On success, write FILE and the Make dependencies FILE.d"},
     {"cache-dir", "DIR", "Where to keep the cache; by default ~/.cache/gpu-tidy"},
     {"cache-size", "MB", "The most that the cache may hold; by default 512"},
