@@ -12,9 +12,8 @@ void rankWarnings(llvm::MutableArrayRef<Report> reports) {
   for (Report &report : reports)
     if (report.rank = 0; report.severity == Severity::Warning)
       warnings.push_back(&report);
-  std::ranges::stable_sort(warnings, std::greater(), [](const Report *it) {
-    return std::pair(it->category == Category::Correctness, wasteOf(*it));
-  });
+  std::ranges::stable_sort(warnings, std::greater(),
+                           [](const Report *it) { return std::pair(it->isBug(), wasteOf(*it)); });
   for (auto [index, report] : llvm::enumerate(warnings))
     report->rank = index + 1;
 }

@@ -178,8 +178,10 @@ Polynomial Symbols::apply(Kind kind, const Polynomial &a, const Polynomial &b, I
   GPU_TIDY_ASSERT(kind > Kind::Wrapped && kind != Kind::Lane, "the kind takes two operands");
   auto left = a.constant();
   auto right = b.constant();
-  if (left && right)
-    return fold(kind, *left, *right) ? *fold(kind, *left, *right) : Polynomial::unknown();
+  if (left && right) {
+    auto folded = fold(kind, *left, *right);
+    return folded ? *folded : Polynomial::unknown();
+  }
   if (kind == Kind::AtLeast || kind == Kind::Equal) {
     Interval excess = rangeOf(a - b);
     if (excess.highest < 0 || excess.lowest >= (kind == Kind::Equal ? 1 : 0))
