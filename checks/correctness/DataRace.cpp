@@ -24,6 +24,10 @@ const char *patternFor(const Race &race) {
   llvm_unreachable("all kinds are handled");
 }
 
+StringRef barrierBetween(const Race &race) {
+  return race.reach == Race::Reach::Wave && !race.isRemark ? "__syncwarp" : "__syncthreads";
+}
+
 /// What would have to come between the two.
 std::string missingFrom(const Race &race) {
   if (race.kind == Race::Kind::Update)
@@ -32,7 +36,7 @@ std::string missingFrom(const Race &race) {
     return "an element for each thread";
   if (race.reach == Race::Reach::Grid)
     return "the end of the kernel";
-  return race.reach == Race::Reach::Wave && !race.isRemark ? "__syncwarp()" : "__syncthreads()";
+  return barrierBetween(race).str() + "()";
 }
 
 StringRef causeOf(const Race &race) {
@@ -59,7 +63,7 @@ std::optional<Fix> barrierFor(const Race &race, CheckContext &context) {
   CodeBuilder builder = context.newFix(*race.barrierPlace);
   Surroundings barrier;
   (race.isBarrierAfter ? barrier.after : barrier.before)
-      .push_back(builder.statement(CodeBuilder::call(builder.sdkName("__syncthreads"), {})));
+      .push_back(builder.statement(CodeBuilder::call(builder.sdkName(barrierBetween(race)), {})));
   builder.surround(*race.barrierPlace, *parent, barrier);
   builder.assume("the two accesses are meant to happen in the order of the code");
   return builder.finish("add a barrier", race.barrierPlace->getSourceRange());

@@ -102,3 +102,29 @@ TEST_CASE("NarrowIndices reports a product that is never widened") {
                 {checks, "--config={CheckOptions: {gpu-index-overflow.NarrowIndices: true}}"}),
       Contains("'y * n' may overflow 32 bits as an index"));
 }
+
+TEST_CASE("a race within one warp gets the warp's barrier") {
+  Sandbox box;
+  box.write("a.cu", R"(__global__ void k(int *p) {
+  __shared__ int row[64];
+  row[threadIdx.x] = p[threadIdx.x];
+  p[threadIdx.x] = row[threadIdx.x ^ 1];
+}
+)");
+  box.tidy({OnlyRaces, "--fix-notes", "a.cu"});
+  CHECK_THAT(box.read("a.cu"), Contains("p[threadIdx.x];\n  __syncwarp();\n  p["));
+  CHECK(box.lint({OnlyRaces, "a.cu"}).findings.empty());
+}
+
+TEST_CASE("a witness within a shared record names the byte") {
+  CHECK_THAT(outputFor(R"(struct Rows { int first[128], second[128]; };
+__global__ void k(int *p) {
+  __shared__ Rows rows;
+  rows.second[threadIdx.x] = p[threadIdx.x];
+  p[threadIdx.x] = rows.second[127 - threadIdx.x];
+}
+void launch(int *p) { k<<<1, 128>>>(p); })",
+                       {OnlyRaces}),
+             Catch::Matches(
+                 R"([^]*reads byte [5-9]\d\d of 'rows'[^]*|[^]*reads byte 10\d\d of 'rows'[^]*)"));
+}

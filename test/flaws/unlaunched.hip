@@ -49,3 +49,14 @@ __global__ void narrow_rows(const int *in, int *out) {
     cells[start + threadIdx.x + i * 8] = in[start + threadIdx.x + i * 8];
   out[start + threadIdx.x] = cells[start + threadIdx.x * 8]; // [remark none]
 }
+
+// The first 32 threads are one row, if rows have 32.
+__global__ void first_row_writes(const int *in, int *out) {
+  int thread = threadIdx.y * blockDim.x + threadIdx.x;
+  if (thread < 32)
+    out[threadIdx.x] += in[thread];
+}
+
+__global__ void every_row_writes(const int *in, int *out) {
+  out[threadIdx.x] += in[threadIdx.y]; // [warning none "updated by two threads"]
+}

@@ -18,11 +18,6 @@ namespace {
 constexpr unsigned KernelsPerFile = 50;
 constexpr const char *Divider = "\n// next kernel\n";
 
-std::string setting(const char *name, const std::string &usual) {
-  const char *text = std::getenv(name);
-  return text ? text : usual;
-}
-
 /// The kernels of consecutive seeds.
 struct Batch {
   unsigned firstSeed;

@@ -121,16 +121,11 @@ void checkBatch(unsigned firstSeed, unsigned count, Tally &tally) {
     }
 }
 
-unsigned setting(const char *name, unsigned usual) {
-  const char *given = std::getenv(name);
-  return given ? std::stoul(given) : usual;
-}
-
 } // namespace
 
 TEST_CASE("every witness of a race or an overrun replays, and most flaws have one") {
-  unsigned count = setting("GPU_TIDY_KERNELS", BatchSize);
-  unsigned seed = setting("GPU_TIDY_SEED", 1);
+  unsigned count = std::stoul(setting("GPU_TIDY_KERNELS", std::to_string(BatchSize)));
+  unsigned seed = std::stoul(setting("GPU_TIDY_SEED", "1"));
   Tally tally;
   for (unsigned done = 0; done < count; done += BatchSize)
     checkBatch(seed + done, std::min(BatchSize, count - done), tally);

@@ -79,6 +79,11 @@ std::string outputFor(const std::string &source, Words arguments, const std::str
   return result.out + result.err;
 }
 
+std::string setting(const char *name, const std::string &usual) {
+  const char *text = std::getenv(name);
+  return text ? text : usual;
+}
+
 std::string contentsOf(const std::string &path) {
   auto text = clang::gputidy::readFile(path);
   if (!text)

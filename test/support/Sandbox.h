@@ -80,6 +80,9 @@ std::string outputFor(const std::string &source, Words arguments,
 
 std::string contentsOf(const std::string &path);
 
+/// An environment variable's value, or else the usual one.
+std::string setting(const char *name, const std::string &usual);
+
 /// The files in a folder of the source tree that end in `suffix`, as full paths.
 Words sourceFiles(const std::string &folder, const std::string &suffix);
 

@@ -52,8 +52,6 @@ std::string Symbols::print(const Symbol &symbol) const {
   case Kind::Remainder:
     return "(" + operand(0) + " % " + operand(1) + ")";
   case Kind::Variable:
-  case Kind::AtLeast:
-  case Kind::Equal:
     return "?";
   case Kind::Lane:
     return "lane";

@@ -38,10 +38,6 @@ std::optional<Integer> Symbols::fold(Kind kind, Integer a, Integer b) {
     return a | b;
   case Kind::Xor:
     return a ^ b;
-  case Kind::AtLeast:
-    return a >= b;
-  case Kind::Equal:
-    return a == b;
   default:
     return kind == Kind::Minimum ? std::min(a, b) : std::max(a, b);
   }
@@ -111,8 +107,6 @@ SymbolId Symbols::newVariable(Interval range) {
 }
 
 Interval Symbols::rangeOf(const Symbol &symbol) const {
-  if (symbol.kind == Kind::AtLeast || symbol.kind == Kind::Equal)
-    return {0, 1};
   if (symbol.kind == Kind::Thread)
     return {symbol.index.lowest(), symbol.index.highest()};
   Interval ofType = symbol.type ? symbol.type->range() : Interval::everything();
@@ -181,11 +175,6 @@ Polynomial Symbols::apply(Kind kind, const Polynomial &a, const Polynomial &b, I
   if (left && right) {
     auto folded = fold(kind, *left, *right);
     return folded ? *folded : Polynomial::unknown();
-  }
-  if (kind == Kind::AtLeast || kind == Kind::Equal) {
-    Interval excess = rangeOf(a - b);
-    if (excess.highest < 0 || excess.lowest >= (kind == Kind::Equal ? 1 : 0))
-      return kind == Kind::AtLeast && excess.lowest >= 0 ? 1 : 0;
   }
   if (kind == Kind::Minimum || kind == Kind::Maximum) {
     Interval difference = rangeOf(a - b);

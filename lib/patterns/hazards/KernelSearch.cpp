@@ -20,6 +20,8 @@ constexpr std::array<std::array<BlockExtents, 4>, 3> Shapes = {{
 }};
 
 constexpr BlockExtents Smallest = {2, 2, 2};
+/// Many kernels take the first 32 threads for the first row.
+constexpr BlockExtents RowsOfWarps = {32, 2, 2};
 
 /// A test around it fails for the numbers that it is made with.
 static bool isNeverMade(const Launch &launch, Program &program) {
@@ -128,7 +130,9 @@ KernelSearch::Attempt KernelSearch::guess(const BlockFacts &facts, std::unique_p
         return false;
       bool needsWaves =
           fits && it.memory == Race::Memory::Dynamic && it.deed.writes != it.other.writes;
-      return !holdsIn(needsWaves ? shapes[target.waveSize == 64 ? 1 : 2] : Smallest, it, facts);
+      if (needsWaves)
+        return !holdsIn(shapes[target.waveSize == 64 ? 1 : 2], it, facts);
+      return !holdsIn(Smallest, it, facts) || (read[1] && !holdsIn(RowsOfWarps, it, facts));
     });
     return made;
   }

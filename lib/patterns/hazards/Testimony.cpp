@@ -41,8 +41,10 @@ std::string Testimony::elementOf(const Touch &touch) const {
     element += "[" + toString(divideRoundingDown(rest, size)) + "]";
     rest = modulo(rest, size);
   }
-  return touch.size <= terms.sizeOf(type) ? element
-                                          : "byte " + toString(offset) + " of '" + name + "'";
+  bool isPartOfRecord = element == name && touch.size < terms.sizeOf(type);
+  return touch.size <= terms.sizeOf(type) && !isPartOfRecord
+             ? element
+             : "byte " + toString(offset) + " of '" + name + "'";
 }
 
 Deed Testimony::of(const Moment &moment, bool namesBlock) const {

@@ -45,8 +45,6 @@ struct Symbol {
     Minimum,
     Maximum,
     // Only the prover and `Evaluator::detailOf` make these.
-    AtLeast, ///< 1 if `operands[0] >= operands[1]`, else 0.
-    Equal,
     Or,
     Xor,
     Lane, ///< The thread's number in its wave.
