@@ -17,8 +17,12 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# True while a program is linked that needs no library of the machine's.
+set(IS_PORTABLE "$<BOOL:$<TARGET_PROPERTY:PORTABLE>>")
+
 include(cmake/FindLLVM22.cmake)
 include(cmake/BuildSettings.cmake)
+include(cmake/Programs.cmake)
 include(cmake/Wraps.cmake)
 
 find_package(yaml-cpp REQUIRED)
@@ -29,7 +33,7 @@ function(add_part name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${globs})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
-  target_link_libraries(${name} PUBLIC llvm22 yaml-cpp)
+  target_link_libraries(${name} PUBLIC llvm22 "$<IF:${IS_PORTABLE},-lyaml-cpp,yaml-cpp>")
   if(name STREQUAL "gpu-tidy-core")
     target_precompile_headers(${name} PRIVATE cmake/Precompiled.h)
   else()
@@ -53,12 +57,9 @@ target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core)
 wrap_symbols(gpu-tidy-driver INTERFACE "${PROJECT_SOURCE_DIR}/lib/frontend/NvccSyntax.cpp"
   "${LLVM22_ROOT}/lib/libclangLex.a" "${LLVM22_ROOT}/lib/libclangSema.a")
 
-add_executable(gpu-tidy tool/cli/Main.cpp tool/cli/CommandLine.cpp tool/cli/Options.cpp)
-target_link_libraries(gpu-tidy PRIVATE gpu-tidy-driver llvm22-static)
-# Relocating LLVM's tables would be half of the start-up.
-set_target_properties(gpu-tidy PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-target_link_options(gpu-tidy PRIVATE -no-pie)
-set(programs gpu-tidy)
+add_library(gpu-tidy-main OBJECT tool/cli/Main.cpp tool/cli/CommandLine.cpp tool/cli/Options.cpp)
+target_link_libraries(gpu-tidy-main PUBLIC gpu-tidy-driver llvm22-static)
+add_program(gpu-tidy gpu-tidy-main)
 
 # The checks as clang-tidy checks. It registers itself, so it cannot be left to an archive.
 add_library(gpu-tidy-module OBJECT lib/tidy/Module.cpp lib/tidy/ErrorTap.cpp)
@@ -70,10 +71,10 @@ target_link_libraries(gpu-tidy-plugin PRIVATE gpu-tidy-module)
 
 if(GPU_TIDY_CLANGD)
   include(cmake/Clangd.cmake)
-  add_executable(gpu-clangd tool/clangd/Main.cpp tool/clangd/Editor.cpp tool/clangd/Wraps.cpp)
-  target_link_libraries(gpu-clangd PRIVATE gpu-tidy-module gpu-tidy-driver)
-  link_clangd(gpu-clangd)
-  list(APPEND programs gpu-clangd)
+  add_library(gpu-clangd-main OBJECT tool/clangd/Main.cpp tool/clangd/Editor.cpp tool/clangd/Wraps.cpp)
+  target_link_libraries(gpu-clangd-main PUBLIC gpu-tidy-driver)
+  link_clangd(gpu-clangd-main)
+  add_program(gpu-clangd gpu-clangd-main gpu-tidy-module)
 endif()
 
 include(cmake/Install.cmake)

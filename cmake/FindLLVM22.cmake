@@ -29,7 +29,7 @@ list(FILTER archives EXCLUDE REGEX "Main\\.a$|Plugin\\.a$")
 find_package(Threads REQUIRED)
 foreach(name z zstd tinfo)
   find_library(${name}_LIBRARY ${name} REQUIRED)
-  list(APPEND system_libraries "${${name}_LIBRARY}")
+  list(APPEND system_libraries "$<IF:${IS_PORTABLE},-l${name},${${name}_LIBRARY}>")
 endforeach()
 add_library(llvm22-static INTERFACE)
 target_link_libraries(llvm22-static INTERFACE

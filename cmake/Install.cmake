@@ -1,8 +1,10 @@
 # What `cmake --install` copies, and the .deb that `cpack` makes of it.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS ${programs} RUNTIME DESTINATION bin)
-install(TARGETS gpu-tidy-plugin LIBRARY DESTINATION lib)
+# The portable archive takes the rest, and brings its own programs.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
+install(TARGETS ${programs} RUNTIME DESTINATION bin COMPONENT programs)
+install(TARGETS gpu-tidy-plugin LIBRARY DESTINATION lib COMPONENT programs)
 
 add_custom_command(OUTPUT gpu-tidy.1
   COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:gpu-tidy>" -DOUTPUT=gpu-tidy.1
@@ -27,6 +29,7 @@ set(CPACK_PACKAGE_CONTACT "The gpu-tidy maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Linter for HIP and CUDA kernels")
 set(CPACK_PACKAGE_DESCRIPTION "Finds and fixes repeated work and memory traffic in GPU kernels.")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

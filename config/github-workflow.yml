@@ -1,5 +1,5 @@
 # A sample for .github/workflows/gpu-tidy.yml. Set the repository variable GPU_TIDY_DEB to the
-# address of a package that you built with `cpack`, and commit a baseline:
+# address of a package that you built with scripts/package.sh, and commit a baseline:
 #   gpu-tidy --min-severity=warning --resources --offload-arch=gfx942 --write-baseline=.gpu-tidy-baseline.json .
 # Write it with the same packages as below, since figures of another compiler are not compared.
 name: gpu-tidy

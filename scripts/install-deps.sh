@@ -1,15 +1,18 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing: those for building, and with --tests also those
-# that the tests and the project's own checks need.
+# Installs the Debian packages that are missing: those for building, with --packages also those for
+# packaging, and with --tests all that the tests and the project's own checks need.
 set -euo pipefail
 
 packages=(cmake ninja-build ccache g++ clang-22 lld-22 llvm-22-dev libclang-22-dev
   libclang-cpp22-dev libpolly-22-dev libyaml-cpp-dev
   zlib1g-dev libzstd-dev libncurses-dev catch2)
+if (($# > 0)); then
+  packages+=(dpkg-dev file python3-wheel)
+fi
 if [[ ${1:-} == --tests ]]; then
   packages+=(chromium clang-tidy-22 clang-format-22 clang-tools-22 clangd-22 libamdhip64-dev librocprim-dev
     rocm-device-libs libclang-rt-22-dev
-    git make bsdutils pre-commit jq python3-jsonschema man-db dpkg-dev file time)
+    git make bsdutils pre-commit jq python3-jsonschema man-db python3-venv time)
   command -v npm >/dev/null || packages+=(npm)
 fi
 

@@ -30,6 +30,11 @@ foreach(script IN LISTS scripts)
     ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
     ENVIRONMENT_MODIFICATION GPU_TIDY_ASSERTIONS=set:1)
 endforeach()
+set_tests_properties(packages PROPERTIES FIXTURES_SETUP packages)
+set_tests_properties(archive wheel installed PROPERTIES FIXTURES_REQUIRED packages)
+if(GPU_TIDY_SANITIZE OR NOT GPU_TIDY_CLANGD)
+  set_tests_properties(packages archive wheel installed PROPERTIES DISABLED ON)
+endif()
 
 if(GPU_TIDY_CLANGD)
   file(GLOB editor_sources CONFIGURE_DEPENDS editor/*.cpp)

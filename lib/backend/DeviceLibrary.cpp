@@ -1,4 +1,5 @@
 #include "DeviceLibrary.h"
+#include "gpu-tidy/frontend/Installation.h"
 
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Files.h"

@@ -1,4 +1,5 @@
 #include "Compiler.h"
+#include "gpu-tidy/frontend/Installation.h"
 
 #include "WatchedFileSystem.h"
 #include "gpu-tidy/frontend/BuiltinHeaders.h"

@@ -1,4 +1,5 @@
 #include "gpu-tidy/frontend/Parser.h"
+#include "gpu-tidy/frontend/Installation.h"
 
 #include "Compiler.h"
 #include "Prelude.h"
@@ -98,7 +99,8 @@ std::string lackOfInstallation(const ParseLog &log) {
     if (name.starts_with("__clang_") ||
         llvm::is_contained<StringRef>({"stddef.h", "stdarg.h"}, name))
       return "Clang's own headers are missing: there is no " + name + " in " + resourceFolder() +
-             "/include. On Debian, install libclang-common-22-dev";
+             "/include. On Debian, install libclang-common-22-dev. The portable programs need "
+             "their lib folder beside bin";
     if (llvm::is_contained<StringRef>({"cmath", "cstdlib", "climits", "type_traits"}, name))
       return "the C++ library's headers are missing: <" + name +
              "> was not found. Install g++, or "

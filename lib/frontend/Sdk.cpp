@@ -1,4 +1,5 @@
 #include "gpu-tidy/frontend/Sdk.h"
+#include "gpu-tidy/frontend/Installation.h"
 
 #include "gpu-tidy/frontend/BuiltinHeaders.h"
 #include "gpu-tidy/support/Files.h"
@@ -56,10 +57,6 @@ void addCudaArguments(const Command &command, StringRef sdk, std::vector<std::st
 }
 
 } // namespace
-
-std::string resourceFolder() { return GPU_TIDY_LLVM_ROOT "/lib/clang/22"; }
-
-std::string clangPath() { return GPU_TIDY_LLVM_ROOT "/bin/clang++"; }
 
 /// Where the flags, the environment and custom say to look, in that order.
 static std::vector<std::string> sdkRootsFor(const Flags &flags, Dialect dialect) {
@@ -127,9 +124,12 @@ std::vector<std::string> sdkArguments(const Command &command) {
     addHipArguments(command, sdk, arguments);
   else
     addCudaArguments(command, sdk, arguments);
+  llvm::append_range(arguments, bundleArguments());
   // Behind an SDK, the built-in headers still stand in for the libraries that it lacks.
   arguments.push_back((sdk.empty() ? "-isystem" : "-idirafter") + builtinFolder().str());
   llvm::append_range(arguments, command.flags.language);
+  if (!bundleFolder().empty())
+    arguments.emplace_back("-stdlib=libstdc++");
   return arguments;
 }
 

@@ -1,4 +1,5 @@
 #include "gpu-tidy/frontend/SourceScanner.h"
+#include "gpu-tidy/frontend/Installation.h"
 
 #include "gpu-tidy/support/Files.h"
 
@@ -27,7 +28,8 @@ bool isLibraryHeader(StringRef name) {
   bool isRuntimes = startsWithAny(name, {"hip", "cuda"}) &&
                     llvm::any_of(builtin, [&](const BuiltinHeader &it) { return it.name == name; });
   return !name.contains('.') || isRuntimes || startsWithAny(name, {"hip/", "sys/"}) ||
-         fs::exists(joinPath("/usr/include", name));
+         fs::exists(joinPath("/usr/include", name)) ||
+         (!bundleFolder().empty() && fs::exists(joinPath(bundleFolder(), "usr/include/" + name)));
 }
 
 } // namespace

@@ -43,7 +43,7 @@ std::string defaultCacheFolder() {
 }
 
 std::string cachePath(StringRef folder, llvm::ArrayRef<std::string> key, StringRef suffix) {
-  static const std::string build = Archive::pack(FileStamp::of("/proc/self/exe"));
+  static const std::string build = Archive::pack(FileStamp::of(programPath()));
   // LLVM prunes only the files that have this prefix.
   return joinPath(folder, "llvmcache-" + digest(build + Archive::pack(key.vec())) + suffix);
 }

@@ -41,6 +41,12 @@ std::string canonicalPath(StringRef path) {
   return fs::real_path(path, real) ? absolutePath(path) : std::string(real);
 }
 
+const std::string &programPath() {
+  static const std::string path =
+      llvm::sys::fs::getMainExecutable(program_invocation_name, nullptr);
+  return path;
+}
+
 std::string displayPath(StringRef path) {
   for (const std::string &here : {absolutePath("."), canonicalPath(".")})
     if (StringRef rest = path; rest.consume_front(here) && rest.consume_front("/"))

@@ -10,7 +10,7 @@ using llvm::json::Object;
 
 namespace {
 
-const std::string Server = BUILD_FOLDER "/bin/gpu-clangd";
+const std::string Server = setting("GPU_TIDY_SERVER", BUILD_FOLDER "/bin/gpu-clangd");
 
 /// One "line severity code" for each diagnostic.
 Words brief(const Array &diagnostics) {

@@ -6,9 +6,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-cpack --config "$2/CPackConfig.cmake" -B package -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd >/dev/null
-dpkg-deb --field package/*.deb Depends | grep 'libclang-common-22-dev' | grep -q libyaml-cpp
-dpkg-deb --extract package/*.deb root
+dpkg-deb --field "$2"/test-packages/*.deb Depends | grep 'libclang-common-22-dev' | grep -q libyaml-cpp
+dpkg-deb --extract "$2"/test-packages/*.deb root
 export PATH=$work/root/usr/bin:$PATH
 
 mkdir -p 'project/some headers'
@@ -26,10 +25,8 @@ int main() {}' >project/main.cpp
 cp "$1/examples/normalize.hip" .
 gpu-tidy --sdk=none normalize.hip >log 2>&1
 grep -q 'warning: .*gpu-loop-invariant' log
-if [[ -x $2/bin/gpu-clangd ]]; then
-  gpu-clangd --check=normalize.hip --check-locations=false --log=verbose >log 2>&1
-  grep -q 'All checks completed, 0 errors' log
-fi
+gpu-clangd --check=normalize.hip --check-locations=false --log=verbose >log 2>&1
+grep -q 'All checks completed, 0 errors' log
 
 man -l root/usr/share/man/man1/gpu-tidy.1 >log
 grep -q -- --fix-notes log

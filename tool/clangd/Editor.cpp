@@ -1,4 +1,5 @@
 #include "Editor.h"
+#include "gpu-tidy/frontend/Installation.h"
 
 #include "gpu-tidy/frontend/BuiltinHeaders.h"
 #include "gpu-tidy/frontend/CommandSource.h"
@@ -31,6 +32,8 @@ bool writeBuiltinHeaders(StringRef folder, const Command &command) {
 
 /// clangd reads only real files, and an editor can then show the headers as well.
 std::string builtinFolderOnDisk(const Command &command) {
+  if (!bundleFolder().empty() && command.torchHeaders.empty())
+    return joinPath(bundleFolder(), builtinFolder());
   // The checks know the SDK's functions by this folder's name.
   static const std::string folder = [] {
     std::string cached =

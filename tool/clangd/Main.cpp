@@ -1,5 +1,5 @@
 #include "Editor.h"
-#include "gpu-tidy/frontend/Sdk.h"
+#include "gpu-tidy/frontend/Installation.h"
 
 namespace clang::clangd {
 int clangdMain(int argc, char **argv);

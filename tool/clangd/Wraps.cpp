@@ -3,6 +3,7 @@
 // symbols from here, and checks at configure time that clangd's libraries still use each one.
 #include "Editor.h"
 #include "gpu-tidy/checks/Registry.h"
+#include "gpu-tidy/frontend/Installation.h"
 #include "gpu-tidy/frontend/Parser.h"
 #include "gpu-tidy/support/Wrap.h"
 
@@ -12,6 +13,8 @@
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace clang::gputidy {
 namespace {
@@ -61,6 +64,10 @@ GPU_TIDY_WRAP(void, MangleCommand,
   if (auto arguments = editor().commandFor(file)) {
     command.CommandLine = std::move(*arguments);
     command.Filename = file;
+  } else if (!llvm::sys::fs::exists("/usr/include/c++")) {
+    std::vector<std::string> bundled = bundleArguments();
+    command.CommandLine.insert(llvm::find(command.CommandLine, "--"), bundled.begin(),
+                               bundled.end());
   }
   realMangleCommand(mangler, command, file);
 }
@@ -86,6 +93,9 @@ GPU_TIDY_WRAP(
         {sources.getFilename(location).str(), sources.getFileOffset(location), std::move(message)});
   });
   BodyKeeper keeper(callbacks);
+  SmallString<128> temporary;
+  llvm::sys::path::system_temp_directory(false, temporary);
+  isInMemory |= !llvm::sys::fs::can_write(temporary);
   auto preamble = realBuildPreamble(invocation, text, bounds, std::move(diagnostics),
                                     std::move(files), std::move(containers), isInMemory, storage,
                                     invocation.getLangOpts().CUDA ? keeper : callbacks);

@@ -21,10 +21,4 @@ std::vector<std::string> userArguments(const Command &command);
 /// The values of the environment variables that add to the search path.
 std::vector<std::string> searchPathVariables();
 
-/// Where Clang's own headers are.
-std::string resourceFolder();
-
-/// The Clang that this program was built from. It is never run; it only anchors search paths.
-std::string clangPath();
-
 } // namespace clang::gputidy

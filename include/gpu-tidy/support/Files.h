@@ -18,6 +18,9 @@ std::string absolutePath(llvm::StringRef path, llvm::StringRef base = "");
 /// One name for one file: absolute, with symbolic links resolved where they exist.
 std::string canonicalPath(llvm::StringRef path);
 
+/// The file of this program, with symbolic links resolved.
+const std::string &programPath();
+
 /// Relative to the working directory when the file is below it.
 std::string displayPath(llvm::StringRef path);
 
