@@ -32,12 +32,7 @@ for file in "${files[@]}"; do
   run '`--no-cache`' "$tool" --no-cache
   run "New files, from an empty cache" "$tool" "$cache"
   run "Unchanged files" "$tool" "$cache"
-  rm -f "$work"/cache/*.result
-  run "New files, with the SDK precompiled" "$tool" "$cache"
-  { "$tool" "$cache" --enable-check-profile "$file" -- "${flags[@]}" "-I$twin" 2>&1 >/dev/null || true; } |
-    awk '/^ *[0-9.]+ s  / { print "checks|" $1 }'
 done | awk -F '|' -v files=${#files[@]} '
-  $1 == "checks" { checks += $2; next }
   !($1 in cpu) { order[++runs] = $1 }
   { cpu[$1] += $2; if ($3 > peak[$1]) peak[$1] = $3 }
   END {
@@ -49,6 +44,4 @@ done | awk -F '|' -v files=${#files[@]} '
       printf "| %s | %.2f | %.1f | %d | %.2f |\n", name, cpu[name], cpu["clang-tidy"] / cpu[name],
         peak[name] / 1024, peak[name] / peak["clang-tidy"]
     }
-    printf "\nThe checks and their analyses: %.2f seconds, %.1f%% of clang-tidy'\''s time\n", checks,
-      100 * checks / cpu["clang-tidy"]
   }'

@@ -117,9 +117,19 @@ bool Project::addContext(const std::string &source, const std::string &included)
 bool Project::addIncludersBeside(const std::string &file) {
   size_t before = units.size();
   size_t added = 0;
-  for (const std::string &candidate :
-       llvm::expectedToOptional(entriesOf(llvm::sys::path::parent_path(file)))
-           .value_or(std::vector<std::string>()))
+  std::vector<std::string> beside =
+      llvm::expectedToOptional(entriesOf(llvm::sys::path::parent_path(file)))
+          .value_or(std::vector<std::string>());
+  // Few sources are ever included, and following each neighbour's includes takes longer than this.
+  auto namesIt = [&](StringRef other) {
+    return other != file && (isSourceName(other) || isHeaderName(other)) &&
+           llvm::expectedToOptional(readFile(other))
+                   .value_or("")
+                   .find(llvm::sys::path::filename(file)) != std::string::npos;
+  };
+  if (isSourceName(file) && llvm::none_of(beside, namesIt))
+    return false;
+  for (const std::string &candidate : beside)
     if (added < MostIncluders && isSourceName(candidate) &&
         commands.scanner().scan(candidate, {}, false).included.contains(file))
       added += addContext(candidate, file) ? 1 : 0;

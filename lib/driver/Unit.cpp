@@ -5,7 +5,7 @@
 #include "gpu-tidy/lint/Linter.h"
 #include "gpu-tidy/support/Files.h"
 
-#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace clang::gputidy {
 
@@ -29,11 +29,9 @@ static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOp
   UnitReport report;
   llvm::Error error =
       parse(unit.command, overlay, options.cacheFolder, [&](const ParsedUnit &parsed) {
-        // Loading the precompiled SDK's declarations would cost more than the whole lint.
-        SmallVector<const Decl *> roots(parsed.context.getTranslationUnitDecl()->noload_decls());
         report =
             lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
-                  unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, roots,
+                  unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, parsed.roots,
                   options.listsLoops(), options.compiles() ? unit.command.key() : "", needsMeanings,
                   options.dumpsFacts, unit.namedHeaders, options.listsResources});
         if (cached)
@@ -48,14 +46,27 @@ std::vector<UnitReport> lintUnits(ArrayRef<const Unit *> units, const Overlay &o
                                   const RunOptions &options) {
   std::vector<UnitReport> reports(units.size());
   StringRef activity = overlay.empty() ? "Linting" : "Fixing";
+  std::vector<size_t> crashed;
   runInWorkers(
       units.size(), {options.jobs, options.timeLimit, options.isQuiet ? "" : activity},
       [&](size_t index) { return Archive::pack(lintUnit(*units[index], overlay, options)); },
       [&](size_t index, llvm::Expected<std::string> bytes) {
-        if (llvm::Error error = unpackResult(std::move(bytes), reports[index]))
-          reports[index].failures.push_back(displayPath(units[index]->command.file) + ": " +
-                                            llvm::toString(std::move(error)));
+        llvm::handleAllErrors(
+            unpackResult(std::move(bytes), reports[index]), [&](const llvm::ErrorInfoBase &error) {
+              reports[index].failures.push_back(displayPath(units[index]->command.file) + ": " +
+                                                error.message());
+              if (error.convertToErrorCode() == Crash && !options.cacheFolder.empty())
+                crashed.push_back(index);
+            });
       });
+  if (crashed.empty())
+    return reports;
+  // A precompiled header may be to blame.
+  RunOptions plain = options;
+  plain.cacheFolder.clear();
+  auto again = llvm::map_to_vector(crashed, [&](size_t index) { return units[index]; });
+  for (auto [index, report] : llvm::zip(crashed, lintUnits(again, overlay, plain)))
+    reports[index] = std::move(report);
   return reports;
 }
 

@@ -1,4 +1,5 @@
 #include "Workers.h"
+#include "Heap.h"
 
 #include "gpu-tidy/support/Memory.h"
 
@@ -12,7 +13,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <malloc.h>
+
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -39,19 +40,13 @@ struct Worker {
   if (getppid() != parent)
     _exit(1);
   alarm(seconds);
-#ifdef M_TOP_PAD
-  // A parse only ever grows, and a thread's own arena would grow by a system call for each page.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, 4 << 20);
-  // Each function's tables then reuse the pages of the one before.
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
+  tuneHeapForParsing();
   onOutOfMemory([] { _exit(OutOfMemoryStatus); });
   // Starting the thread fails if there is no room for its stack.
   llvm::install_fatal_error_handler([](void *, const char *, bool) { _exit(OutOfMemoryStatus); });
   llvm::thread(std::optional(StackSize), [&] {
     llvm::remove_fatal_error_handler();
+    reserveLargePages();
     llvm::raw_fd_ostream(pipe, true) << task();
     _exit(0);
   }).join();
@@ -73,8 +68,9 @@ llvm::Expected<std::string> resultOf(Worker &worker, unsigned seconds) {
     return llvm::createStringError(
         "its process was killed, as the system does when memory runs out; allow more, or lower -j");
   return llvm::createStringError(
+      std::make_error_code(Crash),
       llvm::Twine("Clang or a check crashed on it (") +
-      (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")");
+          (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")");
 }
 
 /// False once the worker has closed its pipe.

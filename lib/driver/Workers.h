@@ -9,6 +9,9 @@
 
 namespace clang::gputidy {
 
+/// The code of the error for a task that crashed.
+constexpr std::errc Crash = std::errc::state_not_recoverable;
+
 struct WorkerOptions {
   unsigned jobs = 1;
   /// For one task. 0 for none.

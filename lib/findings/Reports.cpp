@@ -69,8 +69,6 @@ void transfer(Archive &archive, FunctionReport &it) {
           it.reports, it.loops, it.facts, it.compiled, it.drafts);
 }
 
-void transfer(Archive &archive, ParsedFile &it) { archive(it.path, it.hash); }
-
 void transfer(Archive &archive, UnitReport &it) {
   archive(it.failures, it.functions, it.gaps, it.unsetSwitches, it.hasPtx, it.files,
           it.compileErrors, it.missingIncludes, it.seconds, it.meanings, it.isFromCache);

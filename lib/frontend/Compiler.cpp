@@ -8,6 +8,7 @@
 
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace clang::gputidy {
@@ -61,6 +62,16 @@ createCompiler(const Command &command, ArrayRef<std::string> extra, StringRef fi
   // After a fatal error, Clang would instantiate no more templates.
   compiler->getDiagnostics().setFatalsAsError(true);
   return compiler;
+}
+
+void recordErrors(DiagnosticsEngine &diagnostics, ParseLog &log) {
+  diagnostics.setClient(new ErrorRecorder(log));
+}
+
+void putOverlay(const Overlay &overlay, CompilerInstance &compiler) {
+  for (const auto &[path, text] : overlay)
+    compiler.getPreprocessorOpts().addRemappedFile(
+        path, llvm::MemoryBuffer::getMemBuffer(text, path).release());
 }
 
 } // namespace clang::gputidy

@@ -13,4 +13,10 @@ llvm::Expected<std::unique_ptr<CompilerInstance>> createCompiler(const Command &
                                                                  ArrayRef<std::string> arguments,
                                                                  StringRef file, ParseLog &log);
 
+/// From now on its errors go to `log`.
+void recordErrors(DiagnosticsEngine &diagnostics, ParseLog &log);
+
+/// `overlay` must outlive the compiler.
+void putOverlay(const Overlay &overlay, CompilerInstance &compiler);
+
 } // namespace clang::gputidy

@@ -2,17 +2,18 @@
 #include "gpu-tidy/frontend/Installation.h"
 
 #include "Compiler.h"
-#include "Prelude.h"
+#include "OpeningCache.h"
+#include "SkippedIncludes.h"
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Files.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
 
 namespace clang::gputidy {
 namespace {
@@ -59,21 +60,25 @@ private:
   bool followsBracket = false;
 };
 
-class Consumer : public ASTConsumer {
+class Consumer : public SemaConsumer {
 public:
-  explicit Consumer(std::function<void(ASTContext &)> finish) : finish(std::move(finish)) {}
+  Consumer(std::function<void()> start, std::function<void()> finish)
+      : start(std::move(start)), finish(std::move(finish)) {}
 
   bool shouldSkipFunctionBody(Decl *decl) override { return isNeedlessBody(*decl); }
-  void HandleTranslationUnit(ASTContext &context) override { finish(context); }
+  void InitializeSema(Sema & /*sema*/) override { start(); }
+  void HandleTranslationUnit(ASTContext & /*context*/) override { finish(); }
 
 private:
-  std::function<void(ASTContext &)> finish;
+  std::function<void()> start;
+  std::function<void()> finish;
 };
 
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(ParseLog &log, llvm::function_ref<void(const ParsedUnit &)> use)
-      : log(log), use(use) {}
+  ParseAction(ParseLog &log, OpeningCache *openings,
+              llvm::function_ref<void(const ParsedUnit &)> use)
+      : log(log), openings(openings), use(use) {}
 
   bool hasFinished() const { return finished; }
 
@@ -81,17 +86,58 @@ protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef /*file*/) override {
     recordPreprocessing(compiler.getPreprocessor(), log);
-    return std::make_unique<Consumer>([&](ASTContext &context) {
-      use({context, compiler.getPreprocessor(), log});
-      finished = true;
-    });
+    if (openings)
+      openings->watch(compiler.getPreprocessor());
+    if (const SharedHeaders *shared = openings ? openings->chosen() : nullptr) {
+      shared->resumeIn(compiler.getPreprocessor(), log);
+      layers = shared->layers;
+    }
+    return std::make_unique<Consumer>([this] { start(); }, [this] { finish(); });
   }
 
 private:
+  void start() {
+    for (const HeaderLog &layer : layers) {
+      layer.restoreConstants(getCompilerInstance());
+      layer.restoreErrors(getCompilerInstance());
+    }
+  }
+
+  void finish() {
+    if (!endSkipping())
+      return;
+    CompilerInstance &compiler = getCompilerInstance();
+    if (openings)
+      openings->recordCosts();
+    std::vector<const Decl *> roots = parsedRootsOf(compiler.getASTContext());
+    for (const HeaderLog &layer : llvm::reverse(layers))
+      layer.prependTo(log, roots, compiler);
+    use({compiler.getASTContext(), compiler.getPreprocessor(), log, roots});
+    finished = true;
+  }
+
   ParseLog &log;
+  OpeningCache *openings;
+  ArrayRef<HeaderLog> layers;
   llvm::function_ref<void(const ParsedUnit &)> use;
   bool finished = false;
 };
+
+llvm::Expected<std::unique_ptr<CompilerInstance>>
+compilerOn(const std::optional<Foundation> &foundation, const Command &command,
+           ArrayRef<std::string> extra, const Overlay &overlay, ParseLog &log) {
+  std::vector<std::string> arguments = userArguments(command);
+  llvm::append_range(arguments, extra);
+  auto compiler = createCompiler(command, arguments, command.file, log);
+  if (!compiler)
+    return compiler.takeError();
+  putOverlay(overlay, **compiler);
+  if (foundation) {
+    foundation->putUnder(**compiler);
+    (*compiler)->getPreprocessorOpts().Includes = command.flags.forcedIncludes;
+  }
+  return compiler;
+}
 
 /// Without these nothing parses, and no flag of the project's would help.
 std::string lackOfInstallation(const ParseLog &log) {
@@ -132,30 +178,19 @@ void recordPreprocessing(Preprocessor &preprocessor, ParseLog &log) {
 llvm::Expected<std::unique_ptr<CompilerInstance>>
 prepareCompiler(const Command &command, ArrayRef<std::string> extra, const Overlay &overlay,
                 StringRef cacheFolder, ParseLog &log) {
-  std::vector<std::string> arguments = userArguments(command);
-  llvm::append_range(arguments, extra);
-  auto compiler = createCompiler(command, arguments, command.file, log);
-  if (!compiler)
-    return compiler.takeError();
-  PreprocessorOptions &options = (*compiler)->getPreprocessorOpts();
-  for (const auto &[path, text] : overlay)
-    options.addRemappedFile(path, llvm::MemoryBuffer::getMemBuffer(text, path).release());
-
-  std::string prelude =
-      cacheFolder.empty() ? "" : precompiledPrelude(command, cacheFolder, log.lookups);
-  if (!prelude.empty()) {
-    options.ImplicitPCHInclude = prelude;
-    // Clang's own validation misses changed macros and search paths; the prelude's key does not.
-    options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
-    options.Includes = command.flags.forcedIncludes;
-  }
-  return compiler;
+  return compilerOn(precompiledPrelude(command, cacheFolder, log.lookups), command, extra, overlay,
+                    log);
 }
 
 llvm::Error parse(const Command &command, const Overlay &overlay, StringRef cacheFolder,
                   llvm::function_ref<void(const ParsedUnit &)> use) {
   ParseLog log;
-  auto compiler = prepareCompiler(command, {}, overlay, cacheFolder, log);
+  std::optional<Prelude> prelude = precompiledPrelude(command, cacheFolder, log.lookups);
+  std::optional<Foundation> foundation = prelude;
+  std::optional<OpeningCache> openings;
+  if (prelude && openings.emplace(command, overlay, *prelude, cacheFolder, log.lookups).chosen())
+    foundation = openings->chosen()->foundation();
+  auto compiler = compilerOn(foundation, command, {}, overlay, log);
   if (!compiler)
     return compiler.takeError();
   std::string lack;
@@ -163,13 +198,14 @@ llvm::Error parse(const Command &command, const Overlay &overlay, StringRef cach
     if (lack = lackOfInstallation(log); lack.empty())
       use(parsed);
   };
-  ParseAction action(log, useIfComplete);
+  ParseAction action(log, openings ? &*openings : nullptr, useIfComplete);
   (*compiler)->ExecuteAction(action);
   if (!lack.empty())
     return llvm::createStringError(lack);
   if (action.hasFinished())
     return llvm::Error::success();
-  if (!(*compiler)->getPreprocessorOpts().ImplicitPCHInclude.empty())
+  endSkipping();
+  if (foundation)
     return parse(command, overlay, "", use);
   return fileError(command.file,
                    log.errors.empty() ? "Clang cannot parse it" : log.errors.front().message);

@@ -1,14 +1,22 @@
 #pragma once
 
+#include "Precompile.h"
 #include "gpu-tidy/frontend/Command.h"
-#include "gpu-tidy/support/Cache.h"
 
 namespace clang::gputidy {
 
-/// The path of a precompiled header that equals the SDK headers which the command includes first.
-/// Builds it on first use. "" when there can be none, as on a read-only disk. `lookups`
-/// receives what the header was made from.
-std::string precompiledPrelude(const Command &command, llvm::StringRef cacheFolder,
-                               Lookups &lookups);
+/// The SDK's headers that a command includes first, precompiled.
+struct Prelude : Foundation {
+  Footprint footprint;
+  std::vector<std::string> spentIncludes;
+};
+
+/// Builds it on first use. Nothing when there can be none, as on a read-only disk. `lookups`
+/// receives what it was made from.
+std::optional<Prelude> precompiledPrelude(const Command &command, StringRef cacheFolder,
+                                          Lookups &lookups);
+
+/// The user's macros and search path, without those that the SDK's own options have too.
+std::vector<std::string> ownOptionsOf(const Command &command);
 
 } // namespace clang::gputidy

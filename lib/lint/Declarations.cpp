@@ -5,7 +5,17 @@
 
 namespace clang::gputidy {
 
-void forEachDeclaration(ArrayRef<const Decl *> roots,
+/// A template's instances, as they were made.
+template <class Template> static auto inOrder(const Template &generic, const ParseLog &log) {
+  auto instances = llvm::to_vector(generic.specializations());
+  auto rankOf = [&](const Decl *it) {
+    return log.precompiledInstances.lookup_or(it->getCanonicalDecl(), UINT_MAX);
+  };
+  llvm::stable_sort(instances, [&](const Decl *a, const Decl *b) { return rankOf(a) < rankOf(b); });
+  return instances;
+}
+
+void forEachDeclaration(ArrayRef<const Decl *> roots, const ParseLog &log,
                         llvm::function_ref<void(const Decl &)> visit) {
   llvm::DenseSet<const Decl *> seen;
   std::vector<const Decl *> queue = roots;
@@ -21,10 +31,10 @@ void forEachDeclaration(ArrayRef<const Decl *> roots,
     if (const auto *generic = dyn_cast<TemplateDecl>(decl))
       queue.push_back(generic->getTemplatedDecl());
     if (const auto *functions = dyn_cast<FunctionTemplateDecl>(decl))
-      for (const FunctionDecl *instance : functions->specializations())
+      for (const FunctionDecl *instance : inOrder(*functions, log))
         queue.push_back(instance->getDefinition());
     if (const auto *classes = dyn_cast<ClassTemplateDecl>(decl))
-      llvm::append_range(queue, classes->specializations());
+      llvm::append_range(queue, inOrder(*classes, log));
   }
 }
 

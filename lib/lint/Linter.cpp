@@ -106,7 +106,7 @@ public:
     unit.hasPtx = llvm::any_of(functions, [&](const FunctionDecl *it) {
       return request.dialect == Dialect::Cuda && llvm::any_of(program.trees.of(*it).nodes(), isPtx);
     });
-    unit.files = places.userFiles();
+    unit.files = request.log.userFiles(sources);
     unit.missingIncludes = request.log.missingIncludes;
     for (const ParseLog::Error &error : request.log.errors)
       unit.compileErrors.push_back(error.message);

@@ -107,7 +107,7 @@ ParseTrust::ParseTrust(ArrayRef<const Decl *> roots, Preprocessor &preprocessor,
     return;
   SmallVector<const Decl *> suspects(llvm::make_filter_range(
       roots, [&](const Decl *root) { return hasSystemErrors || !isFromSystem(*root); }));
-  forEachDeclaration(suspects, [&](const Decl &decl) {
+  forEachDeclaration(suspects, log, [&](const Decl &decl) {
     StringRef name = identifierOf(dyn_cast<NamedDecl>(&decl));
     if (decl.isInvalidDecl() && !name.empty() && !decl.getParentFunctionOrMethod() &&
         !isa<ParmVarDecl>(decl) && !isInstantiation(decl))
@@ -126,7 +126,7 @@ std::string ParseTrust::problemAfter(SourceLocation location) const {
   auto place = sources.getDecomposedExpansionLoc(location);
   auto next = errors.lower_bound(place);
   if (next == errors.end() || next->first.first != place.first)
-    next = errors.begin();
+    next = llvm::min_element(errors, llvm::less_second());
   return describe(*next->second);
 }
 
@@ -190,9 +190,7 @@ std::string ParseTrust::droppedUseIn(const FunctionDecl &function,
     auto [name, location] = names.pop_back_val();
     if (const Decl *invalid = invalidNames.lookup(name); invalid && !explained.contains(location))
       return "it uses " + quoted(*invalid) + " (" + problemAfter(invalid->getBeginLoc()) + ")";
-    const MacroInfo *macro =
-        preprocessor.getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(name), end)
-            .getMacroInfo();
+    const MacroInfo *macro = macroAt(preprocessor, *preprocessor.getIdentifierInfo(name), end);
     if (macro && expanded.insert(macro).second)
       for (const Token &token : macro->tokens())
         if (token.is(tok::identifier) && macro->getParameterNum(token.getIdentifierInfo()) < 0)

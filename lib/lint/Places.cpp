@@ -3,7 +3,6 @@
 #include "gpu-tidy/support/Files.h"
 
 #include "clang/Lex/Lexer.h"
-#include "llvm/Support/xxhash.h"
 
 namespace clang::gputidy {
 
@@ -28,19 +27,6 @@ Place Places::of(SourceRange range) {
   unsigned end = sources.getFileOffset(last) + Lexer::MeasureTokenLength(last, sources, language);
   return {pathOf(file), offset, end - offset, sources.getLineNumber(file, offset),
           sources.getColumnNumber(file, offset)};
-}
-
-std::vector<ParsedFile> Places::userFiles() {
-  std::vector<ParsedFile> files;
-  for (unsigned index = 1; index < sources.local_sloc_entry_size(); ++index) {
-    const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(index);
-    if (!entry.isFile() || SrcMgr::isSystem(entry.getFile().getFileCharacteristic()))
-      continue;
-    FileID file = sources.getFileID(SourceLocation::getFromRawEncoding(entry.getOffset()));
-    if (auto text = sources.getBufferDataOrNone(file); text && !pathOf(file).empty())
-      files.push_back({pathOf(file), llvm::xxh3_64bits(*text)});
-  }
-  return files;
 }
 
 } // namespace clang::gputidy

@@ -16,9 +16,6 @@ public:
   /// Code from a macro's body is placed at the macro's use.
   Place of(SourceRange range);
 
-  /// The user's files that were read, other than through a precompiled header.
-  std::vector<ParsedFile> userFiles();
-
 private:
   const SourceManager &sources;
   const LangOptions &language;

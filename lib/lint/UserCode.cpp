@@ -40,7 +40,7 @@ std::vector<const FunctionDecl *> UserCode::definitions() {
   std::vector<const FunctionDecl *> functions;
   SmallVector<const Decl *> roots(
       llvm::make_filter_range(request.roots, [](const Decl *it) { return !isFromSystem(*it); }));
-  forEachDeclaration(roots, [&](const Decl &decl) {
+  forEachDeclaration(roots, request.log, [&](const Decl &decl) {
     if (const auto *variable = dyn_cast<VarDecl>(&decl);
         variable && variable->isFileVarDecl() && variable->getInit())
       program.calls.addInitializer(*variable->getInit());

@@ -1,4 +1,5 @@
 #include "gpu-tidy/rewrite/UnitText.h"
+#include "gpu-tidy/support/ParseLog.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -123,10 +124,7 @@ void UnitText::expand(StringRef name, SourceLocation at, Expansion &expansion) c
   const IdentifierInfo &identifier = *preprocessor.getIdentifierInfo(name);
   expansion.pragmas += name == "_Pragma";
   expansion.holdsCode |= identifier.isKeyword(preprocessor.getLangOpts());
-  const MacroInfo *macro =
-      identifier.hadMacroDefinition()
-          ? preprocessor.getMacroDefinitionAtLoc(&identifier, at).getMacroInfo()
-          : nullptr;
+  const MacroInfo *macro = macroAt(preprocessor, identifier, at);
   if (!macro || !expansion.macros.insert({name, macro}))
     return;
   tok::TokenKind previous = tok::unknown;

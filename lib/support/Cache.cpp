@@ -14,6 +14,9 @@ namespace clang::gputidy {
 
 using llvm::StringRef;
 
+/// LLVM prunes only the files that have it.
+constexpr StringRef Prefix = "llvmcache-";
+
 static std::string digest(StringRef bytes) {
   llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes));
   return llvm::utohexstr(hash.high64, true, 16) + llvm::utohexstr(hash.low64, true, 16);
@@ -44,9 +47,10 @@ std::string defaultCacheFolder() {
 
 std::string cachePath(StringRef folder, llvm::ArrayRef<std::string> key, StringRef suffix) {
   static const std::string build = Archive::pack(FileStamp::of(programPath()));
-  // LLVM prunes only the files that have this prefix.
-  return joinPath(folder, "llvmcache-" + digest(build + Archive::pack(key.vec())) + suffix);
+  return joinPath(folder, Prefix + digest(build + Archive::pack(key.vec())) + suffix);
 }
+
+bool isCachePath(StringRef path) { return llvm::sys::path::filename(path).starts_with(Prefix); }
 
 std::optional<std::string> readCacheEntry(StringRef path) {
   std::string bytes = llvm::expectedToOptional(readFile(path)).value_or("");

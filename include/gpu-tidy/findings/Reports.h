@@ -9,6 +9,7 @@
 #include "gpu-tidy/findings/Severity.h"
 #include "gpu-tidy/findings/WavePicture.h"
 #include "gpu-tidy/support/Archive.h"
+#include "gpu-tidy/support/Dependencies.h"
 #include "gpu-tidy/target/Resources.h"
 
 // Findings as plain data, which outlive the AST and travel between processes.
@@ -102,11 +103,6 @@ struct FunctionReport {
   std::vector<Report> drafts;
 };
 
-struct ParsedFile {
-  std::string path;
-  std::uint64_t hash = 0;
-};
-
 struct UnitReport {
   /// Each makes the run fail.
   std::vector<std::string> failures;
@@ -140,7 +136,7 @@ void transfer(Archive &archive, Report &it);
 void transfer(Archive &archive, AccessReport &it);
 void transfer(Archive &archive, LoopReport &it);
 void transfer(Archive &archive, FunctionReport &it);
-void transfer(Archive &archive, ParsedFile &it);
+
 void transfer(Archive &archive, UnitReport &it);
 
 } // namespace clang::gputidy

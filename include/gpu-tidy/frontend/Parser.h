@@ -5,8 +5,6 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-#include <map>
-
 namespace clang {
 class ASTContext;
 class CompilerInstance;
@@ -16,13 +14,12 @@ class Preprocessor;
 
 namespace clang::gputidy {
 
-/// Text to parse in place of what is on disk, by canonical path.
-using Overlay = std::map<std::string, std::string>;
-
 struct ParsedUnit {
   ASTContext &context;
   Preprocessor &preprocessor;
   const ParseLog &log;
+  /// The top-level declarations, without those of the precompiled SDK.
+  llvm::ArrayRef<const Decl *> roots;
 };
 
 /// The body belongs to host code in a system header, and cannot lead to a launch of the user's
@@ -39,7 +36,8 @@ prepareCompiler(const Command &command, llvm::ArrayRef<std::string> extra, const
 void recordPreprocessing(Preprocessor &preprocessor, ParseLog &log);
 
 /// Parses the device side of a file as far as it can, past errors and missing includes, and hands
-/// it to `use`. The SDK's headers are precompiled into `cacheFolder`, unless that is "".
+/// it to `use`. The SDK's headers, and those that files begin with, are precompiled into
+/// `cacheFolder`, unless that is "".
 llvm::Error parse(const Command &command, const Overlay &overlay, llvm::StringRef cacheFolder,
                   llvm::function_ref<void(const ParsedUnit &)> use);
 

@@ -46,6 +46,8 @@ std::string defaultCacheFolder();
 std::string cachePath(llvm::StringRef folder, llvm::ArrayRef<std::string> key,
                       llvm::StringRef suffix);
 
+bool isCachePath(llvm::StringRef path);
+
 /// Nothing when the entry is absent or damaged.
 std::optional<std::string> readCacheEntry(llvm::StringRef path);
 

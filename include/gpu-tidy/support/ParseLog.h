@@ -1,15 +1,20 @@
 #pragma once
 
-#include "gpu-tidy/support/Cache.h"
+#include "gpu-tidy/support/Dependencies.h"
 
 #include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/DenseMap.h"
 
 #include <string>
 #include <vector>
 
 namespace clang {
+class Decl;
 class IdentifierInfo;
-}
+class MacroInfo;
+class Preprocessor;
+class SourceManager;
+} // namespace clang
 
 namespace clang::gputidy {
 
@@ -30,6 +35,16 @@ struct ParseLog {
   std::vector<SourceRange> inactive;
   std::vector<SourceLocation> deviceKeywords;
   Lookups lookups;
+  /// The user's headers that came precompiled.
+  std::vector<ParsedFile> precompiledFiles;
+  /// In which order those headers made the instances of their templates. Clang loads them in any.
+  llvm::DenseMap<const Decl *, unsigned> precompiledInstances;
+
+  /// Each file outside the system's that the parse read.
+  std::vector<ParsedFile> userFiles(const SourceManager &sources) const;
 };
+
+/// As the preprocessor's own answer, which misplaces one precompiled header against another.
+const MacroInfo *macroAt(Preprocessor &preprocessor, const IdentifierInfo &name, SourceLocation at);
 
 } // namespace clang::gputidy

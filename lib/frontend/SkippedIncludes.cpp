@@ -1,0 +1,30 @@
+#include "SkippedIncludes.h"
+
+#include "gpu-tidy/support/Wrap.h"
+
+#include "clang/Basic/FileManager.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace clang::gputidy {
+
+/// The next one is the last.
+static thread_local std::vector<std::string> awaited;
+
+void skipIncludesOf(llvm::ArrayRef<std::string> files) {
+  awaited.assign(files.rbegin(), files.rend());
+}
+
+bool endSkipping() { return std::exchange(awaited, {}).empty(); }
+
+GPU_TIDY_WRAP(bool, ShouldEnter,
+              "_ZN5clang12HeaderSearch22ShouldEnterIncludeFileERNS_12PreprocessorENS_"
+              "12FileEntryRefEbbPNS_6ModuleERb",
+              void *search, Preprocessor &preprocessor, FileEntryRef file, bool isImport,
+              bool hasModules, Module *module, bool &isFirst) {
+  if (awaited.empty() || preprocessor.getFileManager().getOptionalFileRef(awaited.back()) != file)
+    return realShouldEnter(search, preprocessor, file, isImport, hasModules, module, isFirst);
+  awaited.pop_back();
+  return false;
+}
+
+} // namespace clang::gputidy

@@ -1,0 +1,168 @@
+// The includes that sources begin with are precompiled, and that never changes what is reported.
+#include "support/Sandbox.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace testing;
+
+namespace {
+
+/// Makes a header heavy enough to be precompiled after one parse.
+const std::string Weight = "\n//" + std::string(500'000, '.') + "\n";
+
+const std::string Counting = R"(
+__global__ void k(float *out) {
+  for (int i = 0; i < COUNT; ++i) out[i] = i;
+}
+)";
+
+std::string lint(const Sandbox &box, const std::string &arguments) {
+  return box
+      .shell("rm -f cache/*.result; " + Tool + " --cache-dir=cache -j1 " + arguments +
+             " 2>&1 || true")
+      .out;
+}
+
+/// What each of three runs prints, which is what a run without the cache does.
+std::string agreed(const Sandbox &box, const std::string &arguments) {
+  std::string expected = lint(box, "--no-cache " + arguments);
+  for (int run = 0; run < 3; ++run)
+    REQUIRE(lint(box, arguments) == expected);
+  return expected;
+}
+
+bool isPrecompiled(const Sandbox &box, const std::string &header) {
+  return box.run({"bash", "-c", "grep -q '/work/" + header + "' cache/*.pch"}).status == 0;
+}
+
+} // namespace
+
+TEST_CASE("sources that reach one header through their own share it") {
+  Sandbox box;
+  box.write("common.h",
+            "#pragma once\n#include <vector>\n#define COUNT 2\n" + AssumedFinding + Weight);
+  box.write("a.h", "#ifndef A_H\n#define A_H\n#include \"common.h\"\n#endif\n");
+  box.write("sub/b.h", "// No guard.\n#include \"../common.h\"\n");
+  box.write("a.hip", "#include \"a.h\"\n" + Counting);
+  box.write("b.hip", "#include <sub/b.h>\n#include \"common.h\"\n" + Counting);
+  std::string arguments = "--sdk=none a.hip b.hip -- -I.";
+  std::string expected = lint(box, "--no-cache " + arguments);
+  CHECK_THAT(expected, Contains("common.h:7:15: warning") && Contains("b.hip:5:3: remark"));
+  CHECK(lint(box, arguments) == expected);
+  CHECK(isPrecompiled(box, "common.h"));
+  CHECK(box.shell("ls cache/*.pch | wc -l").out == "2\n");
+}
+
+TEST_CASE("a precompiled header hides nothing that its parse would show") {
+  auto [header, source, shown] = GENERATE(table<std::string, std::string, std::string>({
+      // With no guard, it may come again.
+      {"#ifdef COUNT\n#undef COUNT\n#define COUNT 3\n#else\n#define COUNT 2\n#endif",
+       "#include \"common.h\"" + Counting, "trip count of 3"},
+      {"#undef GIVEN\n#define GIVEN 5", "#define COUNT GIVEN" + Counting, "trip count of 5"},
+      {"enum { A = __COUNTER__, B = __COUNTER__ };", "enum { COUNT = __COUNTER__ };" + Counting,
+       "trip count of 2"},
+      {"#ifdef OFF\n__global__ void hidden(int *p) { p[0] = 1; }\n#endif", "", "left out 'hidden'"},
+      {"#include <absent.h>", "__global__ void k() { absent(); }", "Not found: absent.h"},
+      {"int host();\n__host__ __device__ inline int both() { return host(); }",
+       "__global__ void k(int *p) { *p = both(); }", "reference to __host__ function 'host'"},
+      {"template <class T> __global__ void far(T *p) { *p = 0; }\ntemplate <class T> void start(T "
+       "*p) { far<<<1, 1>>>(p); }",
+       "void run(Unknown *p) { start(p); }", "lost-launch"},
+      {"template <int N> __device__ void row(float *p) { p[threadIdx.x * N] = 0; }\n"
+       "inline __device__ void rows(float *p) { row<96>(p); row<64>(p); row<80>(p); }",
+       "__global__ void k(float *p) { row<128>(p); row<80>(p); rows(p); }",
+       "gpu-uncoalesced-access"},
+      // The first use of HIP 5's `threadIdx.x` changes a declaration of the SDK's.
+      {"inline __device__ int lane() { return threadIdx.x; }",
+       "__global__ void k(int *p) { p[threadIdx.x] = lane(); }", "0 skipped"},
+      {"#pragma pack(push, 1)\n#pragma pack(pop)\n#pragma pack(1)",
+       "struct S { char c; int i; };\n#define COUNT int(sizeof(S))" + Counting, "trip count of 5"},
+  }));
+  INFO(header);
+  Sandbox box;
+  box.write("common.h", header + Weight);
+  box.write("a.hip", "#include \"common.h\"\n" + source + "\n");
+  CHECK_THAT(agreed(box, "a.hip -- -DGIVEN=4"), Contains(shown));
+  CHECK(isPrecompiled(box, "common.h"));
+}
+
+TEST_CASE("a header that depends on what comes before or after it is parsed in its place") {
+  auto [header, source] = GENERATE(table<std::string, std::string>({
+      {"#ifndef COUNT\n#define COUNT 2\n#endif", "#define COUNT 3\n#include \"common.h\""},
+      {"#ifdef A_H\n#define COUNT 3\n#else\n#define COUNT 2\n#endif", "#include \"guarded.h\""},
+      {"#pragma once\n#include \"once.h\"\n#ifdef AFTER\n#define COUNT 2\n#else\n#define COUNT "
+       "3\n#endif",
+       "#include \"once.h\""},
+      {"#define COUNT 3\n#pragma push_macro(\"COUNT\")\n#undef COUNT",
+       "#include \"common.h\"\n#pragma pop_macro(\"COUNT\")"},
+      {"enum { ZERO, ONE, TWO,", "#include \"common.h\"\nCOUNT };"},
+  }));
+  INFO(header);
+  Sandbox box;
+  box.write("common.h", header + Weight);
+  box.write("guarded.h", "#ifndef A_H\n#define A_H\n#include \"common.h\"\n#endif\n");
+  box.write("once.h", "#pragma once\n#include \"common.h\"\n#define AFTER\n");
+  box.write("a.hip", source + Counting);
+  CHECK_THAT(agreed(box, "--sdk=none a.hip"), Contains("trip count of 3"));
+}
+
+TEST_CASE("whatever changes a precompiled header is noticed") {
+  auto [change, flags] = GENERATE(table<std::string, std::string>({
+      {"cp -p two/n.h old; echo '#define COUNT 3' >two/n.h; touch -r old two/n.h", ""},
+      {"echo '#define COUNT 3' >one/n.h", ""},
+      {"echo '#define COUNT 3' >optional.h", ""},
+      {"", "-DCOUNT=3"},
+      {"for f in $(grep -l common.h cache/*.pch); do echo broken 1<>$f; done; echo '#define COUNT "
+       "3' >>two/n.h",
+       ""},
+  }));
+  INFO(change);
+  Sandbox box;
+  box.write("common.h", "#include \"optional.h\"\n#ifndef COUNT\n#include <n.h>\n#endif" + Weight);
+  box.write("one/other.h", "");
+  box.write("two/n.h", "#define COUNT 2\n");
+  box.write("a.hip", "#include \"common.h\"" + Counting);
+  std::string arguments = "--sdk=none a.hip -- -Ione -Itwo ";
+  CHECK_THAT(agreed(box, arguments), Contains("trip count of 2"));
+  REQUIRE(isPrecompiled(box, "common.h"));
+  // With the result still in the cache.
+  CHECK_THAT(box.shell(change + "\n" + Tool + " --cache-dir=cache " + arguments + flags).out,
+             Contains("trip count of 3"));
+  CHECK_THAT(agreed(box, arguments + flags), Contains("trip count of 3"));
+}
+
+TEST_CASE("a library's header is shared between projects only where their flags do not reach it") {
+  Sandbox box;
+  box.write("system/library.h", "#ifndef COUNT\n#define COUNT 2\n#endif" + Weight);
+  box.write("a.hip", "#include <library.h>" + Counting);
+  auto run = [&](const std::string &flags) {
+    return box
+        .shell("CPLUS_INCLUDE_PATH=$PWD/system " + Tool +
+               " --cache-dir=cache --sdk=none a.hip -- " + flags)
+        .out;
+  };
+  run("-DFIRST");
+  CHECK_THAT(run("-DSECOND"), Contains("trip count of 2"));
+  CHECK(isPrecompiled(box, "system/library.h"));
+  CHECK_THAT(run("-DCOUNT=3"), Contains("trip count of 3"));
+}
+
+TEST_CASE(
+    "fixes in a precompiled header, and in the sources above it, come out as without the cache") {
+  Sandbox box;
+  std::string nest = R"(
+static __global__ void {0}(float *out, const float *in, float x, int n) {{
+  for (int i = 0; i < n; ++i)
+    out[i] += in[0] * sqrtf(x) + expf(x) * hipBlockDim_x;
+}
+)";
+  box.write("base.h", "#pragma once\n#define SCALE 2" + Weight);
+  box.write("common.h", "#pragma once\n#include \"base.h\"" +
+                            llvm::formatv(nest.c_str(), "shared").str() + Weight);
+  for (std::string name : {"a", "b"})
+    box.write(name + ".hip", "#include \"common.h\"\n#include \"common.h\"" +
+                                 llvm::formatv(nest.c_str(), name).str());
+  CHECK_THAT(agreed(box, "--diff --fix-notes a.hip b.hip"),
+             Contains("+++ b/common.h") && Contains("+++ b/b.hip") && Contains("sqrt_x"));
+  CHECK(isPrecompiled(box, "common.h"));
+}
