@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Compares gpu-tidy with `clang-tidy --checks=-*,performance-*` on HIP files, one process per file.
-# Usage: bench/speed.sh FOLDER [MOST_FILES [compiler flags for both]]
+# Compares gpu-tidy with `clang-tidy --checks=-*,performance-*` on GPU sources, one process per file.
+# Usage: bench/speed.sh FOLDER [MOST_FILES [all the compiler flags for both]]
 # Without flags it takes only the files that have a kernel and include HIP's runtime header.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
@@ -20,7 +20,8 @@ if ((${#files[@]} == 0)); then
   echo "$1 has no HIP file with a kernel" >&2
   exit 2
 fi
-flags=("${hip_flags[@]}" "${@:3}")
+flags=("${@:3}")
+(($# >= 3)) || flags=("${hip_flags[@]}")
 
 # The runs take turns on each file, so that a machine whose speed drifts slows them all alike.
 cache=--cache-dir=$work/cache

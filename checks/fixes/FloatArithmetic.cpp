@@ -42,13 +42,16 @@ bool needsDouble(ArrayRef<const Expr *> constants, const ASTContext &context) {
   return exponents > FloatExponents;
 }
 
+bool isExactInFloat(const Expr &integer, FunctionFacts &facts) {
+  constexpr Integer Most = 1 << 24;
+  return Interval{-Most, Most}.contains(facts.symbols.rangeOf(facts.values.valueOf(integer)));
+}
+
 /// A bound or a choice hands an integer on whole, where a float would lose its low bits.
 bool needsDouble(const Expr &integer, FunctionFacts &facts) {
-  constexpr Integer ExactInFloat = 1 << 24;
   const Stmt *user = facts.tree.userOf(integer);
   bool isHandedOn = isa<ConditionalOperator>(user) || callsIntrinsicWith(Trait::Extreme, *user);
-  return isHandedOn && !Interval{-ExactInFloat, ExactInFloat}.contains(
-                           facts.symbols.rangeOf(facts.values.valueOf(integer)));
+  return isHandedOn && !isExactInFloat(integer, facts);
 }
 
 /// With an `f` after it, it is the same number but for rounding.
@@ -144,8 +147,10 @@ std::optional<Fix> floatArithmeticFix(const Promotion &promotion, CheckContext &
   builder.allowNewTypes();
   builder.assume("a change in rounding is acceptable");
   builder.assume("every step stays in the range of a float");
-  if (promotion.floats.empty()) {
+  if (promotion.floats.empty() ||
+      !llvm::all_of(promotion.integers, [&](const Expr *it) { return isExactInFloat(*it, facts); }))
     builder.assume("its integers stay below 2^24, which a float holds exactly");
+  if (promotion.floats.empty()) {
     // Only the destination says that a float is enough, and it may be a double elsewhere.
     const Stmt *statement = facts.tree.statementOf(*promotion.whole);
     if (facts.isFromTemplate() || !statement ||

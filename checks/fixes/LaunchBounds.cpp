@@ -1,7 +1,7 @@
 #include "LaunchBounds.h"
 
 #include "LaunchesInSight.h"
-#include "gpu-tidy/analysis/syntax/Operation.h"
+
 #include "gpu-tidy/program/BlockSizes.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
@@ -10,8 +10,6 @@
 
 namespace clang::gputidy {
 namespace {
-
-constexpr unsigned DeepestVariable = 8;
 
 class BoundsWriter {
 public:
@@ -27,7 +25,7 @@ public:
       bound = std::to_string(most);
     FixBuilder builder = context.newPragmaFix();
     builder.setEffect(Fix::Effect::LiftsRegisterCap);
-    if (!hasAllInSight())
+    if (!areAllBlocksInSight(instances, context))
       builder.assume("no launch of '" + kernel.getNameAsString() + "' has more than " + bound +
                      " threads in a block");
     SourceLocation name =
@@ -67,53 +65,6 @@ private:
           }))
         return parameters->getParam(index)->getNameAsString();
     return "";
-  }
-
-  bool isSameInEveryBuild(const Launch &launch) {
-    BlockSizes sizes = blockSizesOf(launch, program);
-    SmallVector<const Stmt *> deciding(sizes.numbers.begin(), sizes.numbers.end());
-    sizes.tests.append({launch.expr->getCallee(), launch.blockArgument()});
-    SmallVector<const FunctionDecl *> hosts = {launch.caller};
-    for (const Call &call : launch.wrappers) {
-      hosts.push_back(call.caller);
-      llvm::copy_if(call.site.arguments, std::back_inserter(deciding), isSize);
-    }
-    for (const FunctionDecl *host : hosts) {
-      for (const Stmt *node : program.trees.of(*host).nodes())
-        if (const Expr *target = assignedBy(*node); target && isSize(target))
-          deciding.push_back(node);
-    }
-    return !isOpenToMacros(*launch.blockArgument()) &&
-           llvm::all_of(sizes.tests,
-                        [&](const Expr *it) {
-                          return context.variants.ofText(it->getSourceRange()) == Variant::None;
-                        }) &&
-           llvm::none_of(deciding, [&](const Stmt *it) {
-             return hasAny(context.variants.in(*it), Variant::Value) || isOpenToMacros(*it);
-           });
-  }
-
-  static bool isSize(const Expr *expr) {
-    return expr->getType()->isIntegerType() ||
-           identifierOf(expr->getType()->getAsCXXRecordDecl()) == "dim3";
-  }
-
-  bool hasAllInSight() {
-    return areAllLaunchesInSight(instances, context) &&
-           llvm::all_of(instances, [&](const FunctionDecl *instance) {
-             return llvm::all_of(program.launches.of(*instance).all,
-                                 [&](const Launch &it) { return isSameInEveryBuild(it); });
-           });
-  }
-
-  /// It, or the first value of a variable that it names, uses one that a macro may change.
-  bool isOpenToMacros(const Stmt &node, unsigned depth = 0) {
-    const VarDecl *variable = isa<DeclRefExpr>(node) ? variableOf(cast<Expr>(node)) : nullptr;
-    if (variable && isSize(cast<Expr>(&node)))
-      return depth > DeepestVariable || mayMacroChange(*variable, context) ||
-             (variable->getInit() && isOpenToMacros(*variable->getInit(), depth + 1));
-    return llvm::any_of(node.children(),
-                        [&](const Stmt *it) { return it && isOpenToMacros(*it, depth); });
   }
 
   CheckContext &context;

@@ -1,9 +1,15 @@
 #include "LaunchesInSight.h"
 
+#include "gpu-tidy/analysis/syntax/Operation.h"
+#include "gpu-tidy/program/BlockSizes.h"
+#include "gpu-tidy/target/DeviceCode.h"
+
 #include "clang/AST/ASTContext.h"
 
 namespace clang::gputidy {
 namespace {
+
+constexpr unsigned DeepestVariable = 8;
 
 /// After an error, Clang drops statements without a trace.
 bool isWhollyRead(const FunctionDecl &host, CheckContext &context) {
@@ -37,6 +43,46 @@ bool hasOnlyKnownMentions(const FunctionDecl &function, std::set<SourceLocation>
   return isDeclared;
 }
 
+bool isSize(const Expr *expr) {
+  return expr->getType()->isIntegerType() ||
+         identifierOf(expr->getType()->getAsCXXRecordDecl()) == "dim3";
+}
+
+/// It, or the first value of a variable that it names, uses one that a macro may change.
+bool isOpenToMacros(const Stmt &node, CheckContext &context, unsigned depth = 0) {
+  const VarDecl *variable = isa<DeclRefExpr>(node) ? variableOf(cast<Expr>(node)) : nullptr;
+  if (variable && isSize(cast<Expr>(&node)))
+    return depth > DeepestVariable || mayMacroChange(*variable, context) ||
+           (variable->getInit() && isOpenToMacros(*variable->getInit(), context, depth + 1));
+  return llvm::any_of(node.children(),
+                      [&](const Stmt *it) { return it && isOpenToMacros(*it, context, depth); });
+}
+
+bool isSameInEveryBuild(const Launch &launch, CheckContext &context) {
+  Program &program = context.threads.program;
+  BlockSizes sizes = blockSizesOf(launch, program);
+  SmallVector<const Stmt *> deciding(sizes.numbers.begin(), sizes.numbers.end());
+  sizes.tests.append({launch.expr->getCallee(), launch.blockArgument()});
+  SmallVector<const FunctionDecl *> hosts = {launch.caller};
+  for (const Call &call : launch.wrappers) {
+    hosts.push_back(call.caller);
+    llvm::copy_if(call.site.arguments, std::back_inserter(deciding), isSize);
+  }
+  for (const FunctionDecl *host : hosts) {
+    for (const Stmt *node : program.trees.of(*host).nodes())
+      if (const Expr *target = assignedBy(*node); target && isSize(target))
+        deciding.push_back(node);
+  }
+  return !isOpenToMacros(*launch.blockArgument(), context) &&
+         llvm::all_of(sizes.tests,
+                      [&](const Expr *it) {
+                        return context.variants.ofText(it->getSourceRange()) == Variant::None;
+                      }) &&
+         llvm::none_of(deciding, [&](const Stmt *it) {
+           return hasAny(context.variants.in(*it), Variant::Value) || isOpenToMacros(*it, context);
+         });
+}
+
 } // namespace
 
 bool areAllLaunchesInSight(ArrayRef<const FunctionDecl *> instances, CheckContext &context) {
@@ -62,6 +108,14 @@ bool areAllLaunchesInSight(ArrayRef<const FunctionDecl *> instances, CheckContex
   }
   return llvm::all_of(
       uses, [&](const auto &it) { return hasOnlyKnownMentions(*it.first, it.second, context); });
+}
+
+bool areAllBlocksInSight(ArrayRef<const FunctionDecl *> instances, CheckContext &context) {
+  return areAllLaunchesInSight(instances, context) &&
+         llvm::all_of(instances, [&](const FunctionDecl *instance) {
+           return llvm::all_of(context.threads.program.launches.of(*instance).all,
+                               [&](const Launch &it) { return isSameInEveryBuild(it, context); });
+         });
 }
 
 bool mayMacroChange(const VarDecl &variable, CheckContext &context) {

@@ -8,6 +8,9 @@ namespace clang::gputidy {
 /// way that `Launches` does not show.
 bool areAllLaunchesInSight(ArrayRef<const FunctionDecl *> instances, CheckContext &context);
 
+/// That, and each launch has the same block in every build.
+bool areAllBlocksInSight(ArrayRef<const FunctionDecl *> instances, CheckContext &context);
+
 /// In another build, a macro in the host's function may assign to it.
 bool mayMacroChange(const VarDecl &variable, CheckContext &context);
 

@@ -1,5 +1,6 @@
 #include "Padding.h"
 
+#include "LaunchesInSight.h"
 #include "gpu-tidy/analysis/memory/Alignment.h"
 #include "gpu-tidy/analysis/syntax/LValueUse.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
@@ -173,8 +174,12 @@ private:
       column = facts.symbols.unwrapWide(column).asMeant();
       mayLeaveRow = true;
     }
-    if (staysInRow(column, access))
+    if (staysInRow(column, access)) {
+      mayLeaveRow |=
+          !staysInRow(column, access, boundExtentsOf(facts.function, context.threads.program)) &&
+          !(isKernel(facts.function) && areAllBlocksInSight(&facts.function, context));
       return true;
+    }
     if (Conditions known = facts.inductions.conditionsAt(*access.at);
         known.provesNotNegative(column - rowLength) || known.provesNotNegative(column * -1 - 1))
       return false;
@@ -184,11 +189,14 @@ private:
     return !rows.constant() && !isSeenToLeaveRow(column, access);
   }
 
-  /// For every thread of every launch, in every iteration.
+  /// For every thread of every launch in the file, in every iteration.
   bool staysInRow(const Polynomial &column, const Access &access) {
+    return staysInRow(column, access, largestExtentsOf(facts.function, context.threads.program));
+  }
+
+  bool staysInRow(const Polynomial &column, const Access &access, std::array<unsigned, 3> extents) {
     Conditions known = facts.inductions.conditionsAt(*access.at);
-    for (auto [axis, extent] :
-         llvm::enumerate(largestExtentsOf(facts.function, context.threads.program))) {
+    for (auto [axis, extent] : llvm::enumerate(extents)) {
       auto valueOf = [&, axis = axis](ThreadIndex::Kind kind) {
         return facts.values.valueOf(ThreadIndex{kind, static_cast<unsigned>(axis)});
       };

@@ -167,10 +167,7 @@ private:
     for (const Element &element : run) {
       Polynomial distance = known.simplified(facts.values.addressOf(*element.access) - start);
       // A 64-bit index wraps where the address itself does.
-      group.mayWrap |=
-          !facts.symbols
-               .unwrap(distance, [&](SymbolId id) { return facts.symbols[id].type->width == 64; })
-               .constant();
+      group.mayWrap |= !facts.symbols.lowBitsOf(distance, 64).constant();
     }
     found.push_back(std::move(group));
   }

@@ -142,7 +142,7 @@ const CallExpr *HostValues::allocatorOf(const VarDecl &pointer) {
   // The call may be skipped, so the pointer must hold nothing before it.
   const Expr *first = pointer.getInit();
   if (!pointer.hasLocalStorage() || isa<ParmVarDecl>(pointer) || variables.isAssigned(pointer) ||
-      !variables.isAddressTaken(pointer) ||
+      variables.isChangedInLambda(pointer) || !variables.isAddressTaken(pointer) ||
       (first &&
        !first->isNullPointerConstant(pointer.getASTContext(), Expr::NPC_ValueDependentIsNotNull)))
     return nullptr;

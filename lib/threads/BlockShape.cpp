@@ -89,6 +89,12 @@ std::array<unsigned, 3> largestExtentsOf(const FunctionDecl &function, Program &
   return largest;
 }
 
+std::array<unsigned, 3> boundExtentsOf(const FunctionDecl &function, Program &program) {
+  unsigned most =
+      isKernel(function) ? boundOf(function, program).value_or(MostThreads) : MostThreads;
+  return {most, most, most};
+}
+
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {
   auto [shapes, hasOthers] = shapesOf(program.launches.of(function));
   const auto *largest = std::ranges::max_element(shapes, {}, &BlockShape::threads);

@@ -173,13 +173,13 @@ TEST_CASE("padding is safe only if every launch keeps to the rows") {
       {"launch(out, 32); launch(out, 1024);", "none"},
       {"launch(out, 32); launch(out, n);", "assumed"},
   }));
-  CHECK(fixOf("gpu-bank-conflict", R"(__global__ void k(float *out, int row) {
+  CHECK(fixOf("gpu-bank-conflict", R"(static __global__ void k(float *out, int row) {
   __shared__ float tile[64][32];
   tile[row][threadIdx.x] = out[0];
   __syncthreads();
   out[0] = tile[threadIdx.x % 32][0];
 }
-void launch(float *out, int threads) { k<<<1, threads>>>(out, 1); }
+static void launch(float *out, int threads) { k<<<1, threads>>>(out, 1); }
 void all(float *out, int n) { )" + launches +
                                        " }") == fix);
 }
@@ -253,4 +253,39 @@ TEST_CASE("a loop that runs in this build keeps its guard for the others") {
   CHECK_THAT(fixed("#define N 8\n" + source, arguments), Contains("const int") && !Contains("?"));
   CHECK_THAT(fixed("#ifndef N\n#define N 8\n#endif\n" + source, arguments),
              Contains(" = N > 0 ? n / m : 0;"));
+}
+
+TEST_CASE("padding rests on a block's size only if every launch is in sight") {
+  auto [kind, otherLaunch, fix] = GENERATE(table<std::string, std::string, std::string>({
+      {"static", "", "safe"},
+      {"", "", "assumed"},
+      {"static", "#ifdef WIDE\nk<<<1, 64>>>(out);\n#endif\n", "assumed"},
+      {"__launch_bounds__(32)", "", "safe"},
+  }));
+  CHECK(fixOf("gpu-bank-conflict", "__global__ " + kind + R"( void k(float *out) {
+  __shared__ float tile[64][32];
+  tile[threadIdx.x][0] = 1;
+  __syncthreads();
+  out[threadIdx.x] = tile[blockIdx.x & 31][threadIdx.x];
+}
+void run(float *out) {
+  k<<<1, 32>>>(out);
+)" + otherLaunch + "}") == fix);
+}
+
+TEST_CASE("a pointer that a lambda changes is no allocation of its own") {
+  auto [change, fix] = GENERATE(table<std::string, std::string>({
+      {"", "safe"},
+      {"[&] { in = out; }();", "assumed"},
+  }));
+  CHECK(fixOf("gpu-missing-restrict",
+              R"(static __global__ void k(float *out, const float *in, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] = out[i] * in[0] + in[1];
+}
+void run() {
+  float *out, *in;
+  hipMalloc(&out, 64);
+  hipMalloc(&in, 64);
+)" + change + "\nk<<<1, 1>>>(out, in, 4);\n}") == fix);
 }

@@ -65,6 +65,7 @@ TEST_CASE("symbolic addresses") {
       {"unsigned u = 4 * n; out[u] = 0; out[u + 3] = 0;", "12"},
       {"auto *v = (float4 *)out; v[n].x = 0; v[n + 1].z = 0;", "24"},
       {"out[n / 2] = 0; out[n / 2 + 1] = 0;", "4"},
+      {"struct P { int x; } v[9]; int j = n, k; v[k = j] = P{++j}; out[n] = 0; out[k] = 0;", "4"},
   }));
   withFacts(code, [expected = distance](FunctionFacts &facts) {
     auto stores = accessesTo("out", facts);
@@ -81,6 +82,7 @@ TEST_CASE("aliasing") {
       {"out[t] = out[t + 1];", Overlap::Never},
       {"out[2 * n] = out[2 * m + 1];", Overlap::Never},
       {"out[n] = out[m];", Overlap::Likely},
+      {"unsigned u = threadIdx.x; out[u + 1023] = out[min(u - 1, 1023u)];", Overlap::Likely},
       {"if (m > n) out[n] = out[m];", Overlap::Never},
       {"out[0] = ((char *)out)[2];", Overlap::Likely},
       {"__shared__ float s[4]; out[t] = s[t];", Overlap::Never},
@@ -113,10 +115,13 @@ TEST_CASE("trip counts") {
       {"for (int i = 0; i < 4 * n && i < 6 * m; ++i)", -1, -1, 2, false},
       {"for (int i = 0; i < min(8, 4 * n); ++i)", -1, 8, 4, false},
       {"for (unsigned i = 0; i < 12u * n; ++i)", -1, -1, 4, false},
+      {"for (unsigned i = 0; i < 12u * n / 3; ++i)", -1, 1431655765, 1, false},
       {"for (int i = 0; i < 8; ++i) if (idx[i]) break; else", -1, 8, 1, true},
       {"for (int i = 0; i < 4 * blockDim.x; i += blockDim.x)", 4, 4, 4, true},
       {"for (int i = threadIdx.x; i < 4096; i += 1024)", 4, 4, 4, true},
       {"for (int i = 5; i < 5; ++i)", 0, 0, 0, false},
+      {"int k = 3, c = std::max(k, 2); for (int i = 0; i < c; ++i)", 3, 3, 3, true},
+      {"int k = 3, c = std::max(k, k++); for (int i = 0; i < c; ++i)", -1, -1, 1, false},
       {"if (n < 3) return; for (int i = 0; i < n; ++i)", -1, -1, 1, true},
   }));
   withFacts(it.header + " out[i] = 0;", [&](FunctionFacts &facts) {

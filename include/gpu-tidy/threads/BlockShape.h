@@ -20,6 +20,9 @@ struct BlockShape {
 /// No block that runs the function is larger along each axis, in any launch in the file.
 std::array<unsigned, 3> largestExtentsOf(const FunctionDecl &function, Program &program);
 
+/// The same for any launch at all, by `__launch_bounds__` or the hardware.
+std::array<unsigned, 3> boundExtentsOf(const FunctionDecl &function, Program &program);
+
 /// From the largest launch in the file that shows it, else `__launch_bounds__`, else a usual shape
 /// for the axes that the function and its callees use.
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program);

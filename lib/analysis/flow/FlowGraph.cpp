@@ -1,5 +1,6 @@
 #include "gpu-tidy/analysis/flow/FlowGraph.h"
 
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -23,13 +24,25 @@ static auto frontiersOf(const CFG &graph, const auto &tree, auto incoming) {
   return frontiers;
 }
 
+/// An overloaded `=` or `+=` works out its right side first, but Clang's graph takes it for any
+/// other call. So the two sides change places while the graph is built.
+static void swapSidesOfAssignments(const SyntaxTree &tree) {
+  for (const Stmt *node : tree.nodes())
+    if (const auto *call = dyn_cast<CXXOperatorCallExpr>(node); call && call->isAssignmentOp()) {
+      Expr **sides = const_cast<CXXOperatorCallExpr *>(call)->getArgs();
+      std::swap(sides[0], sides[1]);
+    }
+}
+
 std::unique_ptr<FlowGraph> FlowGraph::build(const FunctionDecl &function, const SyntaxTree &tree) {
   CFG::BuildOptions options;
   options.setAllAlwaysAdd();
   options.PruneTriviallyFalseEdges = false;
   options.AddInitializers = true;
+  swapSidesOfAssignments(tree);
   std::unique_ptr<CFG> graph =
       CFG::buildCFG(&function, function.getBody(), &function.getASTContext(), options);
+  swapSidesOfAssignments(tree);
   return graph ? std::make_unique<FlowGraph>(std::move(graph), tree) : nullptr;
 }
 

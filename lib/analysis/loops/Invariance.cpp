@@ -2,6 +2,7 @@
 
 #include "gpu-tidy/analysis/flow/Execution.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
+#include "gpu-tidy/analysis/syntax/LValueUse.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -13,9 +14,23 @@ constexpr Limit Chain{32, "definitions that move together"};
 
 /// Nothing but this function's reads can reach it, so no callee can change it.
 static bool isReadOnlyRestrict(Origin origin, FunctionFacts &facts) {
-  return facts.objects.isRestrict(origin) &&
-         origin.decl->getType()->getPointeeType().isConstQualified() &&
-         facts.effects.writesTo(origin).empty();
+  if (!facts.objects.isRestrict(origin) || !facts.effects.writesTo(origin).empty() ||
+      !isa<ParmVarDecl>(origin.decl) || facts.variables.isUsedInLambda(*cast<VarDecl>(origin.decl)))
+    return false;
+  // A callee that is handed the pointer can cast `const` away, or write to a mutable field.
+  llvm::SmallPtrSet<const Stmt *, 8> followed;
+  for (const Access *read : facts.effects.accessesTo(origin)) {
+    const Expr *part = read->lvalue;
+    while (part && objectOf(*part))
+      part = objectOf(*part);
+    if (const Expr *pointer = part ? pointerOf(*part) : nullptr)
+      followed.insert(&written(*pointer));
+  }
+  return origin.decl->getType()->getPointeeType().isConstQualified() &&
+         llvm::all_of(facts.tree.nodes(), [&](const Stmt *node) {
+           const auto *name = dyn_cast<DeclRefExpr>(node);
+           return !name || name->getDecl() != origin.decl || followed.contains(node);
+         });
 }
 
 /// Nothing that one iteration does to the variable could reach the next, were it declared once.

@@ -46,11 +46,10 @@ Integer divisorOf(const Passes &passes, Symbols &symbols) {
   if (!step)
     return 1;
   const Polynomial &distance = passes.symbolic->distance;
-  Unwrapped plain = symbols.unwrapWide(distance);
+  Polynomial plain = symbols.lowBitsOf(distance);
   // `i <= 4 * n - 2` with a step of 2 stops where `i < 4 * n` does.
-  Integer divisor =
-      (plain.lowBits() + modulo(-plain.lowBits().constantTerm(), *step)).commonDivisor();
-  if (plain.assumesNoWrap())
+  Integer divisor = (plain + modulo(-plain.constantTerm(), *step)).commonDivisor();
+  if (!(plain == distance))
     divisor = greatestCommonDivisor(divisor, Integer(1) << 31);
   return divisor != 0 && divisor % *step == 0 ? divisor / *step : 1;
 }

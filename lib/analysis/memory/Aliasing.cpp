@@ -36,7 +36,7 @@ static std::optional<Overlap> overlapByAddress(const Access &a, const Access &b,
                        : gap >= *sizeOfA && gap + *sizeOfB <= period;
   };
   if (missesModulo(distance, 0) ||
-      missesModulo(facts.symbols.unwrapWide(distance).lowBits(), Integer(1) << 32))
+      missesModulo(facts.symbols.lowBitsOf(distance), Integer(1) << 32))
     return Overlap::Never;
   if (distance.constant())
     return Overlap::Likely;

@@ -77,7 +77,7 @@ Alignment alignmentOf(const Polynomial &address, Origin origin, Integer bytes,
                                          induction.start + induction.step * steps);
       }
   // Wrapping leaves the low bits as they are.
-  whole = facts.symbols.unwrapWide(whole).lowBits();
+  whole = facts.symbols.lowBitsOf(whole);
   if (!origin.decl || llvm::none_of(whole.symbols(), [&](SymbolId id) {
         return isStartOf(origin, facts.symbols[id], facts) &&
                (whole - Polynomial::of(id)).dividedBy(bytes).isKnown();

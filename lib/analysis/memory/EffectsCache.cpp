@@ -32,7 +32,11 @@ static std::uint64_t copiesAround(const Stmt &node, const SyntaxTree &tree,
 
 /// Such an object ends with the call, so the caller never sees it.
 static bool belongsTo(Origin origin, const FunctionDecl &callee) {
-  return origin.isLocal() && callee.Encloses(origin.decl->getDeclContext());
+  if (!origin.isLocal())
+    return false;
+  // What a lambda captures with an initializer lives in the closure, from one call to the next.
+  const DeclContext *owner = origin.decl->getDeclContext();
+  return callee.Encloses(origin.variable()->isInitCapture() ? owner->getParent() : owner);
 }
 
 static Access merged(ArrayRef<const Access *> accesses) {

@@ -171,12 +171,27 @@ Polynomial Evaluator::computeBinary(const Expr &expr) {
   return arithmetic(binary.opcode, valueOf(*binary.left), valueOf(*binary.right), expr.getType());
 }
 
+static bool mayWrite(const Stmt &node) {
+  if (const auto *expr = dyn_cast<Expr>(&node); expr && threadIndexOf(*expr))
+    return false;
+  const auto *call = dyn_cast<CallExpr>(&node);
+  bool isUnknownCall =
+      call ? !callsIntrinsicWith(Trait::Extreme, *call) : isa<CXXConstructExpr>(node);
+  return isUnknownCall || assignedBy(node) ||
+         llvm::any_of(node.children(), [](const Stmt *it) { return it && mayWrite(*it); });
+}
+
 Polynomial Evaluator::computeCall(const CallExpr &call) {
   Intrinsic intrinsic = intrinsicOf(call);
   auto type = integerType(call.getType());
   if (!type || (intrinsic != Intrinsic::Min && intrinsic != Intrinsic::Max) ||
       call.getNumArgs() != 2)
     return Polynomial::unknown();
+  // `std::max(k, k++)` reads through its references only once both arguments are worked out.
+  for (unsigned index : {0U, 1U})
+    if (call.getArg(index)->isGLValue() && written(*call.getArg(index)).isGLValue() &&
+        mayWrite(*call.getArg(1 - index)))
+      return Polynomial::unknown();
   auto argument = [&](unsigned index) {
     const Expr &expr = *call.getArg(index);
     return ASTContext::hasSameUnqualifiedType(expr.getType(), call.getType())

@@ -292,6 +292,14 @@ Polynomial Symbols::unwrap(const Polynomial &value, llvm::function_ref<bool(Symb
   });
 }
 
+Polynomial Symbols::lowBitsOf(const Polynomial &value, unsigned bits) {
+  return substitute(value, [&](SymbolId id) -> std::optional<Polynomial> {
+    // Only sums and products keep the low bits: a quotient or a minimum sees the high ones too.
+    bool keepsThem = symbols[id].kind == Kind::Wrapped && symbols[id].type->width >= bits;
+    return keepsThem ? lowBitsOf(symbols[id].operands[0], bits) : Polynomial::of(id);
+  });
+}
+
 Unwrapped Symbols::unwrapWide(const Polynomial &value) {
   auto [entry, isNew] = unwrapped.try_emplace(value);
   if (isNew)

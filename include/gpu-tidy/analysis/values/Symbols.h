@@ -68,8 +68,6 @@ public:
   Unwrapped(Polynomial value, bool isAssumed) : value(std::move(value)), isAssumed(isAssumed) {}
 
   bool assumesNoWrap() const { return isAssumed; }
-  /// Right modulo 2^32 in any case, which is enough for divisors and alignment.
-  const Polynomial &lowBits() const { return value; }
   /// What the author means: for messages, for finding candidates, and for ruling a fix out.
   const Polynomial &asMeant() const { return value; }
   /// For an answer that others rely on, and that hands the flag on to them.
@@ -119,6 +117,8 @@ public:
   /// The value if the chosen Wrapped symbols never wrap.
   Polynomial unwrap(const Polynomial &value, llvm::function_ref<bool(SymbolId)> chosen);
   Unwrapped unwrapWide(const Polynomial &value);
+  /// Equal to the value modulo 2^`bits`, which is enough for divisors and alignment.
+  Polynomial lowBitsOf(const Polynomial &value, unsigned bits = 32);
 
   /// In the source's own names, for messages.
   std::string print(const Polynomial &value) const;

@@ -1,0 +1,43 @@
+// Kernels that tempt a wrong fix. Whatever is fixed in them must compute the same.
+#include "support/Cpu.h"
+
+using namespace testing;
+
+namespace {
+
+void checkSameResult(const std::string &declarations, const std::string &body) {
+  std::string source = "#include <hip/hip_runtime.h>\n" + declarations + "\n" + kernel("k", body);
+  INFO(source);
+  CHECK(differences(source, fixed(source, {"--fix"}), Pointers::ApartAndAligned).empty());
+}
+
+} // namespace
+
+TEST_CASE("a closure keeps what it captured from one call to the next") {
+  checkSameResult(
+      "struct Rng { mutable int state; __device__ int next() const { return ++state; } };", R"(
+  auto draw = [g = Rng{m}] { return g.next(); };
+  for (int i = 0; i < 4 + m % 2; ++i)
+    out[t] += i * sqrtf(draw() & 63);)");
+  checkSameResult("", R"(
+  auto count = [k = m]() mutable { return ++k; };
+  auto *p = &count;
+  for (int i = 0; i < 4 + m % 2; ++i)
+    out[t] += i * sqrtf(p->operator()() & 63);)");
+}
+
+TEST_CASE("a callee that is handed a const restrict pointer may write through it") {
+  std::string source = R"(#include <hip/hip_runtime.h>
+struct Counter { mutable float calls; };
+__device__ void bump(const Counter *counter);
+__device__ __noinline__ void step(const Counter *counter) { bump(counter); }
+__global__ void k(float *__restrict__ out, const Counter *__restrict__ counter, int n) {
+  for (int i = 0; i < n; ++i) {
+    step(counter);
+    out[i] = sqrtf(counter->calls);
+  }
+})";
+  Sandbox box;
+  box.write("a.hip", source);
+  CHECK(box.lint({"--checks=-*,gpu-loop-invariant", "a.hip"}).findings.empty());
+}
