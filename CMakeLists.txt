@@ -26,6 +26,7 @@ include(cmake/Programs.cmake)
 include(cmake/Wraps.cmake)
 
 find_package(yaml-cpp REQUIRED)
+find_library(YAML_ARCHIVE libyaml-cpp.a)
 
 # A library of the sources in the folders given after its name. All share one precompiled header.
 function(add_part name)
@@ -33,7 +34,8 @@ function(add_part name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${globs})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
-  target_link_libraries(${name} PUBLIC llvm22 "$<IF:${IS_PORTABLE},-lyaml-cpp,yaml-cpp>")
+  target_link_libraries(${name} PUBLIC llvm22
+    "$<IF:$<BOOL:$<TARGET_PROPERTY:STATIC_CXX>>,${YAML_ARCHIVE},yaml-cpp>")
   if(name STREQUAL "gpu-tidy-core")
     target_precompile_headers(${name} PRIVATE cmake/Precompiled.h)
   else()

@@ -6,6 +6,11 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
 install(TARGETS ${programs} RUNTIME DESTINATION bin COMPONENT programs)
 install(TARGETS gpu-tidy-plugin LIBRARY DESTINATION lib COMPONENT programs)
 
+foreach(linked llvm-22-dev libpolly-22-dev libyaml-cpp-dev)
+  install(FILES /usr/share/doc/${linked}/copyright DESTINATION share/doc/gpu-tidy/notices
+    RENAME ${linked} COMPONENT programs OPTIONAL)
+endforeach()
+
 add_custom_command(OUTPUT gpu-tidy.1
   COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:gpu-tidy>" -DOUTPUT=gpu-tidy.1
           "-DTEMPLATE=${PROJECT_SOURCE_DIR}/packaging/gpu-tidy.1.in"

@@ -10,6 +10,11 @@ function(add_program name)
     # Relocating LLVM's tables would be half of the start-up.
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
     target_link_options(${target} PRIVATE -no-pie)
+    # Binding to the shared C++ library would be half of the rest.
+    if(YAML_ARCHIVE AND NOT GPU_TIDY_SANITIZE)
+      set_target_properties(${target} PROPERTIES STATIC_CXX ON)
+      target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+    endif()
   endforeach()
   target_link_libraries(${name}-portable PRIVATE gpu-tidy-local-users)
   target_link_options(${name}-portable PRIVATE -static -s -Wno-unused-command-line-argument)

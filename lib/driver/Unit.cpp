@@ -15,25 +15,39 @@ std::vector<std::string> Unit::userFiles() const {
   return paths;
 }
 
+static std::optional<CachedResult> entryOf(const Unit &unit, const Overlay &overlay,
+                                           const RunOptions &options) {
+  if (options.cacheFolder.empty() || !overlay.empty() || options.profilesChecks)
+    return std::nullopt;
+  return CachedResult(unit, options);
+}
+
+/// A shard records them for the run that fixes after it.
+static bool needsMeanings(const RunOptions &options) {
+  return options.fixing != Fixing::None || options.shard;
+}
+
+static std::optional<UnitReport> reportIn(const std::optional<CachedResult> &cached,
+                                          const RunOptions &options) {
+  auto known = cached ? cached->load<UnitReport>() : std::nullopt;
+  if (!known || (needsMeanings(options) && known->meanings.empty() && !known->functions.empty()))
+    return std::nullopt;
+  known->isFromCache = true;
+  return known;
+}
+
 static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOptions &options) {
-  std::optional<CachedResult> cached;
-  if (!options.cacheFolder.empty() && overlay.empty() && !options.profilesChecks)
-    cached.emplace(unit, options);
-  // A shard records them for the run that fixes after it.
-  bool needsMeanings = options.fixing != Fixing::None || options.shard;
-  if (auto known = cached ? cached->load<UnitReport>() : std::nullopt;
-      known && (!needsMeanings || !known->meanings.empty() || known->functions.empty())) {
-    known->isFromCache = true;
+  std::optional<CachedResult> cached = entryOf(unit, overlay, options);
+  if (auto known = reportIn(cached, options))
     return std::move(*known);
-  }
   UnitReport report;
   llvm::Error error =
       parse(unit.command, overlay, options.cacheFolder, [&](const ParsedUnit &parsed) {
-        report =
-            lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
-                  unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, parsed.roots,
-                  options.listsLoops(), options.compiles() ? unit.command.key() : "", needsMeanings,
-                  options.dumpsFacts, unit.namedHeaders, options.listsResources});
+        report = lint({parsed.context, parsed.preprocessor, parsed.log, *unit.config,
+                       unit.command.mayBeCuda ? Dialect::Cuda : Dialect::Hip, parsed.roots,
+                       options.listsLoops(), options.compiles() ? unit.command.key() : "",
+                       needsMeanings(options), options.dumpsFacts, unit.namedHeaders,
+                       options.listsResources});
         if (cached)
           cached->store(Archive::pack(report), report.files, parsed.log.lookups);
       });
@@ -45,6 +59,12 @@ static UnitReport lintUnit(const Unit &unit, const Overlay &overlay, const RunOp
 std::vector<UnitReport> lintUnits(ArrayRef<const Unit *> units, const Overlay &overlay,
                                   const RunOptions &options) {
   std::vector<UnitReport> reports(units.size());
+  // A process would cost more than the look into the cache.
+  if (auto known = units.size() == 1 ? reportIn(entryOf(*units[0], overlay, options), options)
+                                     : std::nullopt) {
+    reports[0] = std::move(*known);
+    return reports;
+  }
   StringRef activity = overlay.empty() ? "Linting" : "Fixing";
   std::vector<size_t> crashed;
   runInWorkers(

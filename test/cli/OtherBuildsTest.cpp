@@ -272,20 +272,3 @@ void run(float *out) {
   k<<<1, 32>>>(out);
 )" + otherLaunch + "}") == fix);
 }
-
-TEST_CASE("a pointer that a lambda changes is no allocation of its own") {
-  auto [change, fix] = GENERATE(table<std::string, std::string>({
-      {"", "safe"},
-      {"[&] { in = out; }();", "assumed"},
-  }));
-  CHECK(fixOf("gpu-missing-restrict",
-              R"(static __global__ void k(float *out, const float *in, int n) {
-  for (int i = 0; i < n; ++i)
-    out[i] = out[i] * in[0] + in[1];
-}
-void run() {
-  float *out, *in;
-  hipMalloc(&out, 64);
-  hipMalloc(&in, 64);
-)" + change + "\nk<<<1, 1>>>(out, in, 4);\n}") == fix);
-}

@@ -41,3 +41,23 @@ __global__ void k(float *__restrict__ out, const Counter *__restrict__ counter, 
   box.write("a.hip", source);
   CHECK(box.lint({"--checks=-*,gpu-loop-invariant", "a.hip"}).findings.empty());
 }
+
+TEST_CASE("a pointer that a lambda changes is no allocation of its own") {
+  auto [change, isApart] = GENERATE(table<std::string, bool>({
+      {"", true},
+      {"[&] { in = out; }();", false},
+  }));
+  Sandbox box;
+  box.write("a.hip", R"(#include <hip/hip_runtime.h>
+static __global__ void k(float *out, const float *in, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] = out[i] * in[0] + in[1];
+}
+void run() {
+  float *out, *in;
+  hipMalloc(&out, 64);
+  hipMalloc(&in, 64);
+)" + change + "\nk<<<1, 1>>>(out, in, 4);\n}");
+  Linted linted = box.lint({"--checks=-*,gpu-missing-restrict", "a.hip"});
+  CHECK(llvm::any_of(linted.findings, [](const Found &it) { return it.fix == "safe"; }) == isApart);
+}

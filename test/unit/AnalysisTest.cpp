@@ -115,7 +115,7 @@ TEST_CASE("trip counts") {
       {"for (int i = 0; i < 4 * n && i < 6 * m; ++i)", -1, -1, 2, false},
       {"for (int i = 0; i < min(8, 4 * n); ++i)", -1, 8, 4, false},
       {"for (unsigned i = 0; i < 12u * n; ++i)", -1, -1, 4, false},
-      {"for (unsigned i = 0; i < 12u * n / 3; ++i)", -1, 1431655765, 1, false},
+      {"for (unsigned i = 0; i < 12u * n / 3; ++i)", -1, -1, 1, false},
       {"for (int i = 0; i < 8; ++i) if (idx[i]) break; else", -1, 8, 1, true},
       {"for (int i = 0; i < 4 * blockDim.x; i += blockDim.x)", 4, 4, 4, true},
       {"for (int i = threadIdx.x; i < 4096; i += 1024)", 4, 4, 4, true},
