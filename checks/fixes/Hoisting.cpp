@@ -294,7 +294,13 @@ std::optional<Fix> Hoisting::finish(std::string title) {
     if (!isMoved(*node) && !isReplaced(*node))
       builder.replace(*node, code);
   builder.surround(*loop.decorated, *facts.tree.parentOf(*loop.decorated), surroundings);
-  return builder.finish(std::move(title), loop.outermost().stmt->getSourceRange());
+  auto fix = builder.finish(std::move(title), loop.outermost().stmt->getSourceRange());
+  if (fix)
+    fix->onlyNamesValues =
+        guardsWritten == 0 && surroundings.guard.empty() && surroundings.after.empty() &&
+        isa<CompoundStmt>(facts.tree.parentOf(*loop.decorated)) &&
+        llvm::all_of(parts, [](const Part &it) { return it.value && !it.definition; });
+  return fix;
 }
 
 } // namespace clang::gputidy

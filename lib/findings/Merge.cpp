@@ -57,6 +57,7 @@ void absorb(const Report &other, Report &report) {
     if (!llvm::is_contained(report.fix->assumptions, assumption))
       report.fix->assumptions.push_back(assumption);
   report.fix->readsWell &= other.fix->readsWell;
+  report.fix->onlyNamesValues &= other.fix->onlyNamesValues;
   addSorted(other.kernels, report.kernels);
 }
 
@@ -194,20 +195,36 @@ void withholdAwkwardFixes(llvm::MutableArrayRef<Report> reports) {
       report.fix.reset();
 }
 
-bool fixesConflict(const Report &a, const Report &b) {
-  return a.fixFile == b.fixFile &&
-         (a.fix->scope.touches(b.fix->scope) ||
-          (a.function == b.function && llvm::any_of(a.fix->newNames, [&](const std::string &name) {
-             return llvm::is_contained(b.fix->newNames, name);
-           })));
+static bool shareNewName(const Report &a, const Report &b) {
+  return a.function == b.function && llvm::any_of(a.fix->newNames, [&](const std::string &name) {
+           return llvm::is_contained(b.fix->newNames, name);
+         });
 }
 
-static std::vector<const Report *> withoutConflicts(ArrayRef<const Report *> candidates) {
+bool fixesConflict(const Report &a, const Report &b) {
+  return a.fixFile == b.fixFile && (a.fix->scope.touches(b.fix->scope) || shareNewName(a, b));
+}
+
+/// Unlike other programs, a round can take several insertions at one place.
+static bool conflictInRound(const Report &a, const Report &b) {
+  if (!a.fix->onlyNamesValues || !b.fix->onlyNamesValues || a.check != b.check)
+    return fixesConflict(a, b);
+  auto meetsOther = [&](const Edit &edit) {
+    return llvm::any_of(b.fix->edits, [&](const Edit &it) {
+      return it.span.touches(edit.span) && (it.span.begin < it.span.end || it.span != edit.span);
+    });
+  };
+  return shareNewName(a, b) || llvm::any_of(a.fix->edits, meetsOther);
+}
+
+static std::vector<const Report *>
+withoutConflicts(ArrayRef<const Report *> candidates,
+                 llvm::function_ref<bool(const Report &, const Report &)> conflict) {
   std::vector<const Report *> chosen;
   std::map<llvm::StringRef, std::vector<const Report *>> byFile;
   for (const Report *candidate : candidates) {
     std::vector<const Report *> &neighbours = byFile[candidate->fixFile];
-    if (llvm::any_of(neighbours, [&](const Report *it) { return fixesConflict(*it, *candidate); }))
+    if (llvm::any_of(neighbours, [&](const Report *it) { return conflict(*it, *candidate); }))
       continue;
     neighbours.push_back(candidate);
     chosen.push_back(candidate);
@@ -220,7 +237,7 @@ std::vector<const Report *> compatibleFixes(ArrayRef<const Report *> fixable) {
   llvm::stable_sort(candidates, [](const Report *a, const Report *b) {
     return std::pair(a->checkOrder, b->fix->urgency) < std::pair(b->checkOrder, a->fix->urgency);
   });
-  return withoutConflicts(candidates);
+  return withoutConflicts(candidates, conflictInRound);
 }
 
 std::map<std::string, std::vector<Edit>> editsOf(ArrayRef<const Report *> fixes) {
@@ -241,7 +258,7 @@ std::vector<const Report *> fixesToHandOut(ArrayRef<Report> reports, bool withAs
   std::vector<const Report *> chosen = compatibleFixes(safe);
   if (withAssumed)
     llvm::append_range(chosen, assumed);
-  return withoutConflicts(chosen);
+  return withoutConflicts(chosen, fixesConflict);
 }
 
 } // namespace clang::gputidy

@@ -33,7 +33,7 @@ void transfer(Archive &archive, Edit &it) { archive(it.span, it.text); }
 
 void transfer(Archive &archive, Fix &it) {
   archive(it.title, it.edits, it.assumptions, it.scope, it.newNames, it.urgency, it.effect,
-          it.readsWell, it.changesTypes, it.sources);
+          it.readsWell, it.changesTypes, it.sources, it.onlyNamesValues);
 }
 
 void transfer(Archive &archive, Place &it) {

@@ -38,6 +38,10 @@ struct Fix {
   /// and neither can two that declare the same name in one function.
   std::vector<std::string> newNames;
 
+  /// It only declares constants before a loop and uses them, so others of its kind may share the
+  /// scope.
+  bool onlyNamesValues = false;
+
   /// Of one check's fixes that conflict, the most urgent goes first.
   unsigned urgency = 0;
 

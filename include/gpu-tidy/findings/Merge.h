@@ -26,7 +26,7 @@ void withholdAwkwardFixes(llvm::MutableArrayRef<Report> reports);
 
 bool fixesConflict(const Report &a, const Report &b);
 
-/// Fixes that can be applied together as they are. Earlier checks win conflicts.
+/// The fixes of one round. Earlier checks win conflicts.
 std::vector<const Report *> compatibleFixes(llvm::ArrayRef<const Report *> fixable);
 
 /// The edits of fixes that do not conflict, sorted, by file.
