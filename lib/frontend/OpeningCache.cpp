@@ -35,21 +35,24 @@ public:
     latest = name;
   }
 
-  void LexedFileChanged(FileID /*file*/, LexedFileChangeReason reason,
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason,
                         SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/,
                         SourceLocation /*location*/) override {
-    if (reason == LexedFileChangeReason::EnterFile)
-      open.push_back(std::exchange(latest, ""));
-    else if (!open.empty())
-      ends.try_emplace(open.pop_back_val(), sources.getNextLocalOffset() -
-                                                sources.getFileIDSize(sources.getMainFileID()));
+    if (reason == LexedFileChangeReason::EnterFile) {
+      open.emplace_back(std::exchange(latest, ""), sources.getFileIDSize(file));
+    } else if (!open.empty()) {
+      std::string name = open.pop_back_val().first;
+      // A file takes up all its offsets as soon as it is entered.
+      ends.try_emplace(name, sources.getNextLocalOffset() -
+                                 llvm::sum_of(llvm::make_second_range(open), std::uint64_t(0)));
+    }
   }
 
 private:
   const SourceManager &sources;
   llvm::StringMap<std::uint64_t> &ends;
   std::string latest;
-  SmallVector<std::string> open;
+  SmallVector<std::pair<std::string, std::uint64_t>> open;
 };
 
 } // namespace

@@ -103,6 +103,9 @@ public:
     sema.UnusedFileScopedDecls.erase(sema.UnusedFileScopedDecls.begin(nullptr, true),
                                      sema.UnusedFileScopedDecls.end());
     sema.DeclsToCheckForDeferredDiags.remove_if([](const Decl *it) { return isFromSdk(*it); });
+    // Clang cannot tell where the last entry of a loaded header ends, so it must not be a macro's.
+    context.getSourceManager().createFileID(llvm::MemoryBuffer::getMemBuffer("", "<end>"),
+                                            SrcMgr::C_System);
     PCHGenerator::HandleTranslationUnit(context);
     action.hasWritten(getWriter());
   }

@@ -22,6 +22,11 @@ Dependencies Dependencies::of(const Lookups &lookups, llvm::ArrayRef<ParsedFile>
     else
       all.userFiles.push_back({name, *own->second});
   }
+  // What an overlay stands in for was never opened.
+  for (const UserFile &opened : all.userFiles)
+    parsed.erase(opened.parsed.path);
+  for (const auto &[path, file] : parsed)
+    all.userFiles.push_back({file->path, *file});
   return all;
 }
 

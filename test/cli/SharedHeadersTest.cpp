@@ -32,7 +32,7 @@ std::string agreed(const Sandbox &box, const std::string &arguments) {
 }
 
 bool isPrecompiled(const Sandbox &box, const std::string &header) {
-  return box.run({"bash", "-c", "grep -q '/work/" + header + "' cache/*.pch"}).status == 0;
+  return box.run({"bash", "-c", "grep -q '/" + header + "' cache/*.pch"}).status == 0;
 }
 
 } // namespace
@@ -163,6 +163,16 @@ static __global__ void {0}(float *out, const float *in, float x, int n) {{
     box.write(name + ".hip", "#include \"common.h\"\n#include \"common.h\"" +
                                  llvm::formatv(nest.c_str(), name).str());
   CHECK_THAT(agreed(box, "--diff --fix-notes a.hip b.hip"),
-             Contains("+++ b/common.h") && Contains("+++ b/b.hip") && Contains("sqrt_x"));
+             Contains("+++ b/common.h") && Contains("+++ b/b.hip") && Contains("in_term"));
   CHECK(isPrecompiled(box, "common.h"));
+}
+
+TEST_CASE("a header that was only fixed in memory is not taken for the one on disk") {
+  Sandbox box;
+  box.write("common.h", "#pragma once\n" + AssumedFinding + Weight);
+  box.write("a.hip", "#include \"common.h\"\n");
+  std::string expected = lint(box, "--no-cache a.hip");
+  CHECK_THAT(lint(box, "--diff --fix-notes a.hip"), Contains("+++ b/common.h"));
+  REQUIRE(isPrecompiled(box, "common.h"));
+  CHECK(lint(box, "a.hip") == expected);
 }

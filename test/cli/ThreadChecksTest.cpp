@@ -98,10 +98,12 @@ TEST_CASE("padding leaves room for all the shared memory of the kernels that use
 
 TEST_CASE("the conflict that the best padding leaves between two rows of threads is a remark") {
   Sandbox box;
-  box.write("a.hip", kernel("k", "__shared__ float tile[16][16];\n"
-                                 "tile[threadIdx.y][threadIdx.x] = n;\n__syncthreads();\n"
-                                 "out[threadIdx.y * 16 + t] = tile[threadIdx.x][threadIdx.y];") +
-                         "void f() { k<<<1, dim3(16, 16)>>>(0, 0, 0, 0, 0); }");
+  box.write("a.hip",
+            "static " +
+                kernel("k", "__shared__ float tile[16][16];\n"
+                            "tile[threadIdx.y][threadIdx.x] = n;\n__syncthreads();\n"
+                            "out[threadIdx.y * 16 + t] = tile[threadIdx.x][threadIdx.y];") +
+                "void f() { k<<<1, dim3(16, 16)>>>(0, 0, 0, 0, 0); }");
   CHECK_THAT(box.tidy({"--fix", "a.hip"}).out, Contains("warning: 'tile"));
   CHECK_THAT(box.tidy({"a.hip"}).out, Contains("remark: 'tile") && !Contains("warning"));
 }
