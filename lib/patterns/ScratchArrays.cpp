@@ -34,11 +34,12 @@ public:
       return std::nullopt;
     if (const Expr *argument = escapeOf(variable))
       return ScratchUse{&variable, bytes, Cause::Escape, argument};
+    if (!variable.getType()->isConstantArrayType() || (isAmd && bytes <= MostBytesAsVector))
+      return std::nullopt;
     // A table of constants is not copied.
     bool isFilled = facts.effects.writesTo(Origin::of(variable)).size() > 1 ||
                     (variable.getInit() && !isConstant(*variable.getInit(), facts.context));
-    if (!variable.getType()->isConstantArrayType() || !isFilled ||
-        (isAmd && bytes <= MostBytesAsVector))
+    if (!isFilled)
       return std::nullopt;
     for (const Access *access : facts.effects.accessesTo(Origin::of(variable)))
       if (ScratchUse use{&variable, bytes, {}, access->lvalue};
