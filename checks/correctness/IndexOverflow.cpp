@@ -22,7 +22,7 @@ bool hasTemplateType(const Expr &expr, const SyntaxTree &tree) {
 void widen(const Expr &product, CodeBuilder &builder, const CheckContext &context) {
   const SyntaxTree &tree = context.facts.tree;
   const ASTContext &ast = context.facts.context;
-  bool wraps = false;
+  bool wraps = ast.getLangOpts().isSignedOverflowDefined();
   const Expr *wide = &product;
   for (; wide && ast.getIntWidth(wide->getType()) < 64;
        wide = dyn_cast_or_null<Expr>(tree.parentOf(*wide)))
@@ -65,7 +65,7 @@ void run(CheckContext &context) {
     for (const IndexOverflow *it : llvm::drop_begin(overflows))
       finding.notes.push_back({it->deed.expr->getBeginLoc(), "and likewise here"});
     if (statement) {
-      CodeBuilder builder = context.newFix(*statement);
+      CodeBuilder builder = context.newFixInPlace(*statement);
       for (const IndexOverflow *it : overflows)
         widen(*it->deed.expr, builder, context);
       finding.fix = builder.finish("widen the first factor", statement->getSourceRange());

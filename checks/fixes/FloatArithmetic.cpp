@@ -143,7 +143,7 @@ std::optional<Fix> floatArithmeticFix(const Promotion &promotion, CheckContext &
     return typeNameFor(*it, facts.context) == "auto" &&
            hasAny(context.variants.in(*it), Variant::Value);
   });
-  CodeBuilder builder = context.newFix(*promotion.whole);
+  CodeBuilder builder = context.newFixInPlace(*promotion.whole);
   builder.allowNewTypes();
   builder.assume("a change in rounding is acceptable");
   builder.assume("every step stays in the range of a float");

@@ -299,6 +299,7 @@ std::optional<Fix> Hoisting::finish(std::string title) {
     fix->onlyNamesValues =
         guardsWritten == 0 && surroundings.guard.empty() && surroundings.after.empty() &&
         isa<CompoundStmt>(facts.tree.parentOf(*loop.decorated)) &&
+        !context.names().hasJumpInto(*facts.tree.parentOf(*loop.decorated)) &&
         llvm::all_of(parts, [](const Part &it) { return it.value && !it.definition; });
   return fix;
 }

@@ -38,8 +38,8 @@ private:
     const Stmt *last = tree.statementOf(*group.members.back().access->at);
     if (!place || !last || !isa<Expr, DeclStmt, ReturnStmt>(place) ||
         tree.parentOf(*place) != tree.parentOf(*last) ||
-        !facts.flow.postDominates(*facts.flow.positionOf(lowest).block,
-                                  *facts.flow.startOf(*place).block))
+        !facts.flow.followsEachTime(*facts.flow.positionOf(lowest).block,
+                                    *facts.flow.startOf(*place).block))
       return false;
     reach = {place->getBeginLoc(), last->getEndLoc()};
     // Their indices show which accesses are neighbours, and which others miss them.

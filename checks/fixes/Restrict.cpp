@@ -76,7 +76,8 @@ bool areAllocatedApart(CheckContext &context) {
   if (!isKernel(*kernel) || facts.isFromTemplate() || !areAllLaunchesInSight(kernel, context) ||
       llvm::any_of(facts.effects.accesses(), [](const Access &it) {
         return it.origin.kind != Origin::Kind::Variable &&
-               !(it.origin.kind == Origin::Kind::Pointee && isa<ParmVarDecl>(it.origin.decl));
+               !(it.origin.kind == Origin::Kind::Pointee && isa<ParmVarDecl>(it.origin.decl) &&
+                 it.origin.decl->getType()->isPointerType());
       }))
     return false;
   return llvm::all_of(context.threads.program.launches.of(*kernel).all, [&](const Launch &launch) {

@@ -1,5 +1,6 @@
 #include "gpu-tidy/checks/CheckContext.h"
 
+#include "OptionalCode.h"
 #include "gpu-tidy/analysis/syntax/NodeKinds.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
@@ -75,6 +76,20 @@ bool CheckContext::mayLackSdk() {
 }
 
 CodeBuilder CheckContext::newFix(const Stmt &at) {
+  CodeBuilder builder = newFixInPlace(at);
+  const Loop *loop = facts.loops.around(at);
+  Span place = source.expansionOf(at.getSourceRange());
+  Span before{source.expansionOf(facts.function.getBody()->getBeginLoc()).begin,
+              loop ? source.expansionOf(loop->outermost().stmt->getEndLoc()).end : place.begin};
+  if (llvm::any_of(source.conditionals(), [&](const Conditional &it) {
+        return it.holdsCode && before.contains(it.span) && !it.span.contains(place) &&
+               mayAffectLaterCode(it, *this);
+      }))
+    builder.giveUp();
+  return builder;
+}
+
+CodeBuilder CheckContext::newFixInPlace(const Stmt &at) {
   CodeBuilder builder(facts, source, names());
   Span place = source.expansionOf(at.getSourceRange());
   Span body = source.expansionOf(facts.function.getBody()->getSourceRange());

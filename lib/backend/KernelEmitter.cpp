@@ -47,6 +47,10 @@ public:
 
   void HandleTranslationUnit(ASTContext &context) override {
     context.getDiagnostics().Reset(true);
+    // The generator calls these by name, so nothing has loaded them from a precompiled header.
+    for (StringRef name : {"__mulsc3", "__muldc3", "__divsc3", "__divdc3"})
+      llvm::append_range(waiting,
+                         context.getTranslationUnitDecl()->lookup(&context.Idents.get(name)));
     isOver = true;
     flush();
     MultiplexConsumer::HandleTranslationUnit(context);

@@ -74,6 +74,11 @@ private:
   std::function<void()> finish;
 };
 
+/// A lambda's name has its file's, which a precompiled header may spell in another way.
+struct CanonicalPaths final : PrintingCallbacks {
+  std::string remapPath(StringRef path) const override { return canonicalPath(path); }
+};
+
 class ParseAction : public ASTFrontendAction {
 public:
   ParseAction(ParseLog &log, OpeningCache *openings,
@@ -97,6 +102,10 @@ protected:
 
 private:
   void start() {
+    ASTContext &context = getCompilerInstance().getASTContext();
+    PrintingPolicy policy = context.getPrintingPolicy();
+    policy.Callbacks = &paths;
+    context.setPrintingPolicy(policy);
     for (const HeaderLog &layer : layers) {
       layer.restoreConstants(getCompilerInstance());
       layer.restoreErrors(getCompilerInstance());
@@ -119,6 +128,7 @@ private:
   ParseLog &log;
   OpeningCache *openings;
   ArrayRef<HeaderLog> layers;
+  CanonicalPaths paths;
   llvm::function_ref<void(const ParsedUnit &)> use;
   bool finished = false;
 };

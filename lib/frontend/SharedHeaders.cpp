@@ -1,6 +1,7 @@
 #include "SharedHeaders.h"
 
 #include "Compiler.h"
+#include "OpeningWatcher.h"
 #include "SkippedIncludes.h"
 #include "gpu-tidy/frontend/Parser.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -42,34 +43,15 @@ private:
   Instantiated &instantiated;
 };
 
-/// Notes the files of the opening's own includes, and counts the pragmas that push and pop.
-class OpeningWatcher : public PPCallbacks {
-public:
-  OpeningWatcher(const SourceManager &sources, std::vector<std::string> &included, int &pushed)
-      : sources(sources), included(included), pushed(pushed) {}
-
-  void InclusionDirective(SourceLocation hash, const Token & /*keyword*/, StringRef /*name*/,
-                          bool /*isAngled*/, CharSourceRange /*range*/, OptionalFileEntryRef file,
-                          StringRef /*searchPath*/, StringRef /*relativePath*/,
-                          const Module * /*module*/, bool /*isImported*/,
-                          SrcMgr::CharacteristicKind /*kind*/) override {
-    if (file && !sources.getFileEntryRefForID(sources.getFileID(hash)))
-      included.push_back(file->getName().str());
-  }
-
-  void PragmaDirective(SourceLocation location, PragmaIntroducerKind introducer) override {
-    if (introducer != PIK_HashPragma)
-      return;
-    const char *text = sources.getCharacterData(location);
-    StringRef line = StringRef(text, std::strcspn(text, "\r\n")).split("//").first;
-    pushed += int(line.contains("push")) - int(line.contains("pop"));
-  }
-
-private:
-  const SourceManager &sources;
-  std::vector<std::string> &included;
-  int &pushed;
-};
+/// Lambdas outside functions are numbered through their namespace, and Clang forgets how far it
+/// got.
+bool numbersLambda(const Decl *decl) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(decl))
+    return llvm::any_of(cast<DeclContext>(decl)->noload_decls(), numbersLambda);
+  const auto *record = dyn_cast<CXXRecordDecl>(decl);
+  return record && record->isLambda() && !record->getLambdaContextDecl() &&
+         !record->isDependentContext();
+}
 
 class OpeningAction : public PrecompileAction {
 public:
@@ -84,8 +66,9 @@ protected:
                                                  StringRef file) override {
     Preprocessor &preprocessor = compiler.getPreprocessor();
     recordPreprocessing(preprocessor, log);
-    preprocessor.addPPCallbacks(
-        std::make_unique<OpeningWatcher>(compiler.getSourceManager(), made.included, pushed));
+    auto callbacks = std::make_unique<OpeningWatcher>(preprocessor, made.included);
+    watcher = callbacks.get();
+    preprocessor.addPPCallbacks(std::move(callbacks));
     if (below)
       below->resumeIn(preprocessor, log);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
@@ -111,7 +94,8 @@ protected:
   }
 
   void hasWritten(ASTWriter &writer) override {
-    if (pushed == 0)
+    if (watcher->canStandAlone() &&
+        llvm::none_of(parsedRootsOf(getCompilerInstance().getASTContext()), numbersLambda))
       layer = HeaderLog::of(log, instantiated, getCompilerInstance(), writer);
   }
 
@@ -120,7 +104,7 @@ private:
   const SharedHeaders *below;
   ParseLog &log;
   Instantiated instantiated;
-  int pushed = 0;
+  const OpeningWatcher *watcher = nullptr;
 };
 
 } // namespace
@@ -152,6 +136,8 @@ std::optional<SharedHeaders> SharedHeaders::build(const Command &command, const 
   llvm::append_range(made.options, options);
   made.footprint = std::move(action.footprint);
   made.missingIncludes = log.missingIncludes;
+  if (!overlay.empty() && !made.dependencies.isCurrent(overlay))
+    return std::nullopt;
   if (!isSound || !action.layer)
     return made;
   auto header = action.saveIn(cacheFolder);

@@ -237,7 +237,7 @@ private:
       Position position = facts.flow.positionOf(*member.component);
       if (!facts.flow.dominates(start, position) || !facts.effects.isPure(*member.component) ||
           !isAvailableAt(operand, *group.place, facts) ||
-          (!facts.flow.postDominates(*position.block, *start.block) &&
+          (!facts.flow.followsEachTime(*position.block, *start.block) &&
            mayFault(operand, start, facts)))
         return false;
       blocks.push_back(position.block);

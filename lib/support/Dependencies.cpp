@@ -38,7 +38,14 @@ bool Dependencies::isCurrent(const Overlay &overlay) const {
     return text && llvm::xxh3_64bits(*text) == file.parsed.hash &&
            canonicalPath(file.name) == file.parsed.path;
   };
-  return llvm::all_of(userFiles, isSame) &&
+  // One source's own header can be another's system header, whose text is not recorded.
+  auto isHidden = [&](const std::string &path) {
+    return llvm::none_of(userFiles, [&](const UserFile &it) { return it.parsed.path == path; }) &&
+           llvm::is_contained(llvm::map_range(otherPaths, std::mem_fn(&FileStamp::identity)),
+                              FileStamp::of(path).identity);
+  };
+  return llvm::none_of(llvm::make_first_range(overlay), isHidden) &&
+         llvm::all_of(userFiles, isSame) &&
          std::ranges::all_of(otherPaths, &FileStamp::isCurrent) &&
          llvm::all_of(folders, [](auto &it) { return llvm::sys::fs::is_directory(it); });
 }

@@ -272,3 +272,25 @@ void run(float *out) {
   k<<<1, 32>>>(out);
 )" + otherLaunch + "}") == fix);
 }
+
+TEST_CASE("no fix rests on what an earlier #if does or leaves out") {
+  auto [optional, fix] = GENERATE(table<std::string, std::string>({
+      {"#ifdef CHECKED\nout[1] = n;\n#endif", "safe"},
+      {"#ifdef CHECKED\nx *= 2;\n#endif", "safe"},
+      {"#ifdef CHECKED\nif (n > 9)\n#endif", "none"},
+      {"#ifdef CHECKED\nfirst = 1;\n#endif", "none"},
+      {"#ifndef CHECKED\nif (n <= 0) return;\n#endif", "none"},
+  }));
+  CHECK(fixOf("gpu-loop-invariant",
+              "__global__ void k(float *out, float x, int n) {\n  int first = 0;\n" + optional +
+                  "\n  for (int i = first; i < n; ++i)\n    out[i] = i * sinf(x);\n}") == fix);
+}
+
+TEST_CASE("widening a product changes it where signed overflow is defined") {
+  std::string source = R"(__global__ void k(float *out, int row, int width) {
+  long start = row * width;
+  out[start] = 0;
+})";
+  CHECK(fixOf("gpu-index-overflow", source) == "safe");
+  CHECK(fixOf("gpu-index-overflow", source, {"--", "-fwrapv"}) == "assumed");
+}

@@ -61,3 +61,51 @@ void run() {
   Linted linted = box.lint({"--checks=-*,gpu-missing-restrict", "a.hip"});
   CHECK(llvm::any_of(linted.findings, [](const Found &it) { return it.fix == "safe"; }) == isApart);
 }
+
+TEST_CASE("two loops that share a counter do not make it even") {
+  checkSameResult("", R"(
+  alignas(16) __shared__ float s[256];
+  if (threadIdx.x == 0)
+    for (int i = 0; i < 256; ++i) s[i] = i;
+  __syncthreads();
+  float sum = 0.0f;
+  int k = 0;
+  for (; k < (m & 3); ++k) sum += s[k];
+  for (; k < 7 + (n & 3); ++k) sum += s[k] * s[k + 1];
+  out[t] = sum;)");
+}
+
+TEST_CASE("a reference parameter may lie in another's allocation") {
+  Sandbox box;
+  box.write("a.hip", R"(#include <hip/hip_runtime.h>
+static __global__ void k(float *out, const float *in, const float &scale, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] = out[i] * in[0] + in[1] * scale;
+}
+void run() {
+  float *out, *in;
+  hipMallocManaged(&out, 64);
+  hipMallocManaged(&in, 64);
+  k<<<1, 1>>>(out, in, out[0], 4);
+})");
+  Linted linted = box.lint({"--checks=-*,gpu-missing-restrict", "a.hip"});
+  REQUIRE(linted.findings.size() == 1);
+  CHECK(linted.findings.front().fix == "assumed");
+}
+
+TEST_CASE("loads stay below the continue of a loop with no test") {
+  std::string source = "#include <hip/hip_runtime.h>\n" + kernel("k", R"(
+  int sum = 0;
+  for (int j = n;; j -= 8) {
+    int a = idx[j] * 3;
+    if (j + 6 >= m) continue;
+    int b = idx[j + 2] * 3;
+    int c = idx[j + 4] * 3;
+    int d = idx[j + 6] * 3;
+    sum += a ^ b ^ c ^ d;
+    if (j < 16) break;
+  }
+  out[t] = sum;)");
+  std::string result = fixed(source, {"--fix", "--checks=-*,gpu-strided-extract"});
+  CHECK(result.find("continue") < result.find("idx[j + 6]"));
+}

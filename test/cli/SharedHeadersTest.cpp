@@ -95,6 +95,11 @@ TEST_CASE("a header that depends on what comes before or after it is parsed in i
        "#include \"once.h\""},
       {"#define COUNT 3\n#pragma push_macro(\"COUNT\")\n#undef COUNT",
        "#include \"common.h\"\n#pragma pop_macro(\"COUNT\")"},
+      {"#define COUNT 3\n_Pragma(\"push_macro(\\\"COUNT\\\")\")\n#undef COUNT",
+       "#include \"common.h\"\n#pragma pop_macro(\"COUNT\")"},
+      {"#define popped 3\n#pragma push_macro(\"popped\")\n#undef popped\n#define COUNT popped",
+       "#include \"common.h\"\n#pragma pop_macro(\"popped\")"},
+      {"enum { COUNT = __INCLUDE_LEVEL__ + 1 };", "#include \"guarded.h\""},
       {"enum { ZERO, ONE, TWO,", "#include \"common.h\"\nCOUNT };"},
   }));
   INFO(header);
@@ -175,4 +180,46 @@ TEST_CASE("a header that was only fixed in memory is not taken for the one on di
   CHECK_THAT(lint(box, "--diff --fix-notes a.hip"), Contains("+++ b/common.h"));
   REQUIRE(isPrecompiled(box, "common.h"));
   CHECK(lint(box, "a.hip") == expected);
+}
+
+TEST_CASE("a header keeps its place in the search path") {
+  Sandbox box;
+  box.write("one/outer.h", "#include \"inner.h\"\n");
+  box.write("one/inner.h", "#include_next <n.h>\n" + AssumedFinding + Weight);
+  box.write("one/n.h", "#define COUNT 2\n");
+  box.write("two/n.h", "#define COUNT 3\n");
+  box.write("a.hip", "#include <outer.h>" + Counting);
+  CHECK_THAT(agreed(box, "--sdk=none a.hip -- -Ione -Itwo"), Contains("trip count of 3"));
+  box.write("one/inner.h", "#define COUNT 3\n" + AssumedFinding + Weight);
+  CHECK_THAT(agreed(box, "--sdk=none a.hip -- -Ione --system-header-prefix=outer"),
+             !Contains("warning:"));
+}
+
+TEST_CASE("a fixed header may be another source's system header") {
+  Sandbox box;
+  box.write("inc/l.h", AssumedFinding + "enum { COUNT = __LINE__ };" + Weight);
+  box.write("own.h", "");
+  box.write("a.hip", "#include <l.h>\n");
+  box.write("b.hip", "#include \"own.h\"\n#include <l.h>\n__global__ void counts(float *out) {\n"
+                     "  for (int i = 0; i < COUNT; ++i) out[i] = i;\n}\n");
+  box.shell(
+      R"(echo "[{\"directory\": \"$PWD\", \"file\": \"a.hip\", \"command\": \"hipcc -Iinc a.hip\"},
+    {\"directory\": \"$PWD\", \"file\": \"b.hip\", \"command\": \"hipcc -isystem inc b.hip\"}]" >compile_commands.json)");
+  CHECK_THAT(agreed(box, "--sdk=none --diff --fix-notes a.hip b.hip"),
+             Contains("+++ b/inc/l.h") && !Contains("left out"));
+  CHECK_THAT(agreed(box, "--sdk=none b.hip"), Contains("trip count of"));
+}
+
+TEST_CASE("kernels compile to the same figures on top of precompiled headers") {
+  std::string header = GENERATE("constexpr auto first = [](float x) { return x; };", "");
+  Sandbox box;
+  box.write("inc/common.h", header + R"(
+template <class F> __global__ void apply(F f, _Complex float *c) { c[0] = c[1] * c[2] + f(1); }
+inline void start(_Complex float *c) { apply<<<1, 1>>>([](int x) { return x; }, c); })" +
+                                Weight);
+  box.write("src/a.hip", R"(#include "../inc/common.h"
+constexpr auto second = [](float x) { return x + 1; };
+void run(_Complex float *c) { apply<<<1, 1>>>(second, c); start(c); })");
+  CHECK_THAT(agreed(box, "--sdk=none --resources src/a.hip"),
+             Contains("a.hip:2") && Contains("work/inc/common.h") && !Contains("no figures"));
 }

@@ -74,6 +74,8 @@ public:
   const Names &names();
   /// For a rewrite at the statement. It has failed already if the function allows none there.
   CodeBuilder newFix(const Stmt &at);
+  /// For one that neither moves code nor rests on a value or a branch.
+  CodeBuilder newFixInPlace(const Stmt &at);
   /// For a change to pragmas or attributes alone, which is harmless in any function.
   FixBuilder newPragmaFix() { return {source, names()}; }
   std::string quote(const Stmt &stmt) const { return source.quote(stmt); }

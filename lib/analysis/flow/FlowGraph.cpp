@@ -128,6 +128,14 @@ bool FlowGraph::postDominates(const CFGBlock &a, const CFGBlock &b) const {
   return postDominators().dominates(&a, &b);
 }
 
+bool FlowGraph::followsEachTime(const CFGBlock &later, const CFGBlock &earlier) const {
+  // In a `for (;;)`, a block can post-dominate one whose `continue` skips it.
+  return &later == &earlier || (postDominates(later, earlier) &&
+                                llvm::none_of(earlier.succs(), [&](const CFGBlock *next) {
+                                  return next && reaches(*next, earlier, &later);
+                                }));
+}
+
 const CFGBlock *FlowGraph::immediateDominator(const CFGBlock &block) const {
   const DomTreeNode *node = dominators.getBase().getNode(&block);
   return node && node->getIDom() ? node->getIDom()->getBlock() : nullptr;

@@ -71,8 +71,10 @@ Alignment alignmentOf(const Polynomial &address, Origin origin, Integer bytes,
   for (const Loop &loop : llvm::reverse(facts.loops.all()))
     for (const Induction &induction : facts.inductions.of(loop))
       if (induction.step.isKnown() && facts.inductions.dependsOn(whole, induction)) {
-        Polynomial steps = facts.symbols.intern(
-            {.kind = Symbol::Kind::Named, .type = IntegerType{}, .decl = induction.variable});
+        Polynomial steps = facts.symbols.intern({.kind = Symbol::Kind::Named,
+                                                 .type = IntegerType{},
+                                                 .since = {loop.header, 0},
+                                                 .decl = induction.variable});
         whole = facts.symbols.substitute(whole, induction.symbol,
                                          induction.start + induction.step * steps);
       }

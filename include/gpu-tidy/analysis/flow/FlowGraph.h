@@ -43,6 +43,8 @@ public:
   /// Some edge leads back to it from a block that it dominates.
   bool isLoopHeader(const CFGBlock &block) const;
   bool postDominates(const CFGBlock &a, const CFGBlock &b) const;
+  /// Each time that `earlier` runs, `later` does before `earlier` runs again.
+  bool followsEachTime(const CFGBlock &later, const CFGBlock &earlier) const;
   const CFGBlock *immediateDominator(const CFGBlock &block) const;
   const CFGBlock *commonPostDominator(const CFGBlock &a, const CFGBlock &b) const;
 
