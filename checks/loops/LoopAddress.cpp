@@ -34,7 +34,8 @@ void report(const AddressWalk &walk, Invariance &invariance, CheckContext &conte
     finding.message += ", but its address is worked out anew each time: " + describe(*why).str();
   }
   if (finding.fix && (context.threads.target.vendor == Dialect::Cuda ||
-                      isIdiomatic(walk, facts, context.optimizer)))
+                      isIdiomatic(walk, facts, context.optimizer) ||
+                      mayLoseByRunning(*walk.loop, context.optimizer)))
     finding.fix->readsWell = false;
   context.report(std::move(finding));
 }

@@ -13,7 +13,7 @@ namespace clang::gputidy {
 namespace {
 
 /// The fix saves about three instructions.
-constexpr Integer LongestLoopThatGains = 80;
+constexpr Integer LongestLoopThatGains = 50;
 constexpr Integer FewestTripsThatGain = 9;
 constexpr unsigned DeepestLocal = 8;
 
@@ -54,6 +54,10 @@ private:
 
 } // namespace
 
+bool mayLoseByRunning(const Loop &loop, OptimizerModel &optimizer) {
+  return optimizer.sizeOfIteration(loop) > LongestLoopThatGains || !loop.earlyExits.empty();
+}
+
 std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
                                   OptimizerModel &optimizer) {
   const Loop &loop = *walk.loop;
@@ -85,7 +89,8 @@ std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
     return std::nullopt;
   if (SumShape(loop, facts).termsOf(index) > 2)
     return Rebuilt::LongSum;
-  if (!runsOnEveryIteration(*site.expr, loop, facts))
+  // A named index is mostly what the condition tests, so it has to be worked out anyway.
+  if (!runsOnEveryIteration(*site.expr, loop, facts) && !variableOf(written(index)))
     return Rebuilt::UnderCondition;
   return std::nullopt;
 }

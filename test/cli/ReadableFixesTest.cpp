@@ -113,3 +113,24 @@ TEST_CASE("components of vectors whose indices may differ are not taken for one 
                    {"--checks=-*,gpu-strided-extract", "--fix-notes"}),
              Contains("p[u].y"));
 }
+
+TEST_CASE("a running offset is advised only where it can pay") {
+  std::string manySteps;
+  for (int step = 0; step < 40; ++step)
+    manySteps += " sum = sum * sum + 1;";
+  auto [body, severity, fix] = GENERATE_COPY(table<std::string, std::string, std::string>({
+      {"sum += in[i * m + 1];", "remark", "safe"},
+      {"sum += in[i * m + 1];" + manySteps, "remark", "none"},
+      {"sum += in[i * m + 1]; if (sum > 9) break;", "remark", "none"},
+      {"if (sum < 9) sum += in[i * 1024 + m];", "warning", ""},
+      {"int at = i * 1024 + m; if (at < t) sum += in[at];", "remark", ""},
+  }));
+  Sandbox box;
+  box.write("a.hip", kernel("k", "float sum = 0;\nfor (int i = 0; i < n; ++i) {\n" + body +
+                                     "\n}\nout[t] = sum;"));
+  Linted linted = box.lint({"--checks=-*,gpu-loop-address", "a.hip"});
+  INFO(body);
+  REQUIRE(linted.findings.size() == 1);
+  CHECK(linted.findings.front().severity == severity);
+  CHECK((fix.empty() || linted.findings.front().fix == fix));
+}

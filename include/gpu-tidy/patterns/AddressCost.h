@@ -11,4 +11,7 @@ enum class Rebuilt : std::uint8_t { MayWrap, LongSum, UnderCondition };
 std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
                                   OptimizerModel &optimizer);
 
+/// A running offset would hold a register that the loop needs, or step more often than the index.
+bool mayLoseByRunning(const Loop &loop, OptimizerModel &optimizer);
+
 } // namespace clang::gputidy
