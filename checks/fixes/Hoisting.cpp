@@ -1,5 +1,6 @@
 #include "Hoisting.h"
 
+#include "../support/ChosenTypes.h"
 #include "../support/Wording.h"
 #include "FirstTest.h"
 #include "gpu-tidy/analysis/syntax/NodeKinds.h"
@@ -28,6 +29,11 @@ std::string Hoisting::typeOf(const Expr &value) const {
 }
 
 Code Hoisting::guardOf(ArrayRef<const Loop *> loops) {
+  // A guard leaves out the conversions that this build does not need.
+  for (const Loop *guarded : loops)
+    if (const auto *header = dyn_cast<ForStmt>(guarded->stmt);
+        header && header->getCond() && hasChosenType(*header->getCond(), context))
+      builder.giveUp();
   std::optional<Code> all;
   for (const Loop *guarding : loops)
     if (guarding != &loop || surroundings.guard.empty()) {

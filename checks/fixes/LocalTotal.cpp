@@ -1,5 +1,6 @@
 #include "LocalTotal.h"
 
+#include "../support/ChosenTypes.h"
 #include "../support/Wording.h"
 #include "Hoisting.h"
 #include "gpu-tidy/analysis/flow/Execution.h"
@@ -44,6 +45,7 @@ public:
     const Expr &amount = *call.getArg(1);
     if (!call.getType()->isIntegerType() || !written(amount).getType()->isIntegerType() ||
         written(amount).getType()->isEnumeralType() || facts.hasTemplateType(call) ||
+        hasChosenType(call, context) ||
         facts.context.getTypeSize(written(amount).getType()) >
             facts.context.getTypeSize(call.getType()) ||
         tree.statementOf(call) != &call)

@@ -1,5 +1,6 @@
 #include "Reciprocal.h"
 
+#include "../support/ChosenTypes.h"
 #include "Hoisting.h"
 
 #include "gpu-tidy/target/DeviceCode.h"
@@ -7,14 +8,6 @@
 #include "clang/AST/ASTContext.h"
 
 namespace clang::gputidy {
-
-/// Another build may make an integer or a double of an operand.
-static bool mayChangeType(const BinaryOperator &division, CheckContext &context) {
-  return hasAny(context.variants.in(division), Variant::Value) &&
-         llvm::any_of(context.facts.tree.nodesIn(division), [](const Stmt *node) {
-           return isa<Expr>(node) && cast<Expr>(node)->getType()->getAs<TypedefType>();
-         });
-}
 
 /// There, a change in the last bit can be a change by one.
 static bool isCutToInteger(const BinaryOperator &division, const SyntaxTree &tree) {
@@ -56,7 +49,7 @@ std::optional<Fix> reciprocalFix(const InvariantDivision &group, Invariance &inv
                                               hoisting.copyOut(divisor))));
   for (const BinaryOperator *division : group.divisions) {
     if (division->getOperatorLoc().isMacroID() || facts.hasTemplateType(*division) ||
-        mayChangeType(*division, context) || isCutToInteger(*division, facts.tree) ||
+        hasChosenType(*division, context) || isCutToInteger(*division, facts.tree) ||
         !ASTContext::hasSameType(typeOfDivision(*division), type))
       builder.giveUp();
     builder.replace(builder.spanOf(division->getOperatorLoc()),

@@ -1,5 +1,6 @@
 #include "RunningAddress.h"
 
+#include "../support/ChosenTypes.h"
 #include "IndexWriter.h"
 #include "gpu-tidy/analysis/flow/Execution.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
@@ -75,7 +76,8 @@ private:
   Code walkFrom(const IndexSite &leader) {
     Polynomial elements = forms.of(leader);
     if (!elements.isKnown() || llvm::any_of(leader.indices, [&](const auto &it) {
-          return facts.hasTemplateType(*it.expr) && !walk.usesPointer;
+          return !walk.usesPointer &&
+                 (facts.hasTemplateType(*it.expr) || hasChosenType(*it.expr, context));
         }))
       builder.giveUp();
     if (builder.hasFailed())

@@ -1,5 +1,6 @@
 #include "VectorOperation.h"
 
+#include "../support/ChosenTypes.h"
 #include "VectorSpelling.h"
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Identity.h"
@@ -116,12 +117,20 @@ private:
 
   /// It is the same component in every instantiation and build, and its operation cannot fault
   /// early.
+  /// The destination of an implicit conversion is named elsewhere in its statement.
+  bool isConvertedToChosen(const Expr &result) {
+    const Stmt *statement = facts.tree.statementOf(result);
+    return isa<ImplicitCastExpr>(result) && statement &&
+           hasAny(context.variants.in(*statement), Variant::Value);
+  }
+
   bool canJoin(const Extract &member) {
     bool divides = group.opcode && BinaryOperator::isMultiplicativeOp(*group.opcode) &&
                    *group.opcode != BO_Mul && group.resultType->isIntegerType();
     auto divisor = divides ? integerConstantOf(*member.constant, facts.context) : std::nullopt;
     return (!divides || (divisor && divisor->isStrictlyPositive())) &&
            !facts.hasTemplateType(*member.component) && !facts.hasTemplateType(*member.result) &&
+           !hasChosenType(*member.result, context) && !isConvertedToChosen(*member.result) &&
            (group.kind == Kind::Memory || !facts.hasTemplateValue(*member.component)) &&
            !hasAny(context.variants.in(*member.component), Variant::Value | Variant::Code);
   }

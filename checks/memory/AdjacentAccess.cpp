@@ -46,9 +46,20 @@ bool overlapsNextLane(const Neighbours &group, CheckContext &context) {
   return stride.value_or(0) != 0 && magnitude(*stride) < group.components * group.elementSize;
 }
 
+/// NVIDIA's wide accesses have 2, 4, 8 or 16 bytes, and start at a multiple of that.
+bool suitsNvidia(const Neighbours &group, FunctionFacts &facts) {
+  Integer bytes = group.components * group.elementSize;
+  const Loop *loop = facts.loops.around(*group.lowest().at);
+  Polynomial stride = loop
+                          ? facts.inductions.strideOf(facts.values.addressOf(group.lowest()), *loop)
+                          : Polynomial();
+  return llvm::isPowerOf2_32(group.components) && stride.constant().value_or(0) % bytes == 0;
+}
+
 void run(CheckContext &context) {
   for (const Neighbours &group : findNeighbours(context.facts))
-    if (!overlapsNextLane(group, context))
+    if (!overlapsNextLane(group, context) &&
+        (context.threads.target.vendor == Dialect::Hip || suitsNvidia(group, context.facts)))
       report(group, context);
   for (ArrayRef<const Access *> run : findNeighboursInViews(context.facts))
     context.report(

@@ -243,3 +243,30 @@ TEST_CASE("a store to global memory does not pin a helper's load from shared mem
   REQUIRE(verdicts.size() == 1);
   CHECK_THAT(verdicts[0], Catch::StartsWith("remark"));
 }
+
+TEST_CASE("no wide access is advised that NVIDIA cannot make") {
+  auto [body, isPossible] = GENERATE(table<std::string, bool>({
+      {"out[t] = in[2 * t] + in[2 * t + 1];", true},
+      {"out[t] = in[3 * t] + in[3 * t + 1] + in[3 * t + 2];", false},
+      {"for (int i = 0; i < n; ++i) out[t] += in[64 * t + i] * in[64 * t + i + 1];", false},
+  }));
+  CAPTURE(body);
+  CHECK(verdictsOf("gpu-adjacent-access", kernel("k", body), "a.cu").empty() != isPossible);
+  CHECK_FALSE(verdictsOf("gpu-adjacent-access", kernel("k", body)).empty());
+}
+
+TEST_CASE("a callee's switch on a constant counts as one of its cases") {
+  auto [argument, verdicts] = GENERATE(table<std::string, size_t>({{"m", 1}, {"3", 0}}));
+  std::string callee = "__device__ float act(float x, int kind) {\n  switch (kind) {\n";
+  for (int kind = 0; kind < 16; ++kind)
+    callee += "  case " + std::to_string(kind) + ": return expf(x) / (x + " + std::to_string(kind) +
+              ");\n";
+  CHECK(
+      verdictsOf(
+          "gpu-loop-pragma",
+          callee + "  }\n  return x;\n}\n" +
+              kernel("k",
+                     "#pragma unroll\nfor (int i = 0; i < 64; ++i) out[t + 64 * i] = act(in[i], " +
+                         argument + ");"))
+          .size() == verdicts);
+}

@@ -294,3 +294,20 @@ TEST_CASE("widening a product changes it where signed overflow is defined") {
   CHECK(fixOf("gpu-index-overflow", source) == "safe");
   CHECK(fixOf("gpu-index-overflow", source, {"--", "-fwrapv"}) == "assumed");
 }
+
+TEST_CASE("no fix writes in a type that another build does not have") {
+  auto [check, type, body] = GENERATE(table<std::string, std::string, std::string>({
+      {"gpu-loop-address", "int", "T ld = m;\nfor (int i = 0; i < n; ++i)\n  out[i * ld + 1] = 0;"},
+      {"gpu-loop-invariant", "int",
+       "float s = 0;\nfor (T b = n; b > 0; b >>= 1)\n  s += b * in[t];\nout[t] = s;"},
+      {"gpu-loop-accumulator", "int",
+       "__shared__ T total;\nfor (int i = 0; i < n; ++i)\n  atomicAdd(&total, (T)idx[i]);"},
+      {"gpu-invariant-division", "float",
+       "T w = m;\nfor (int i = 0; i < n; ++i)\n  out[i] = (T)i / w;"},
+  }));
+  std::string spelling = GENERATE("typedef @ T;", "#define T @");
+  std::string plain = std::string(spelling).replace(spelling.find('@'), 1, type);
+  CAPTURE(check, spelling);
+  CHECK(fixOf(check, plain + "\n" + kernel("k", body)) != "none");
+  CHECK(fixOf(check, "#ifndef OTHER\n" + plain + "\n#endif\n" + kernel("k", body)) == "none");
+}

@@ -240,7 +240,12 @@ void EffectCollector::visitIntrinsic(const CallExpr &call, Intrinsic intrinsic) 
 }
 
 void EffectCollector::visitCallee(const CallSite &call, const CallSummary &summary) {
-  add(*call.expr, summary.effects, summary.cost);
+  unsigned cost = summary.cost;
+  for (auto [parameter, saved] : summary.foldable)
+    if (const Expr *argument = call.argumentFor(*parameter);
+        argument && isConstant(*argument, function.getASTContext()))
+      cost -= std::min(cost, saved);
+  add(*call.expr, summary.effects, cost);
   for (Access access : summary.accesses) {
     access.at = call.expr;
     access.origin = cache.origins().inCaller(access.origin, call, function);

@@ -73,6 +73,22 @@ static bool mayEndWithoutValue(const FunctionDecl &function) {
   return false;
 }
 
+/// A `switch` on a parameter keeps just one of its cases for a constant argument.
+static void addFoldable(const Stmt &node, const FunctionEffects &effects, CallSummary &whole) {
+  const auto *choice = dyn_cast<SwitchStmt>(&node);
+  const auto *parameter =
+      choice ? dyn_cast_or_null<ParmVarDecl>(variableOf(written(*choice->getCond()))) : nullptr;
+  if (!parameter)
+    return;
+  unsigned cost = 0;
+  unsigned cases = 0;
+  for (const Stmt *inner : effects.tree().nodesIn(node)) {
+    cost += effects.costOf(effects.tree().numberOf(*inner));
+    cases += isa<SwitchCase>(inner) ? 1 : 0;
+  }
+  whole.foldable.emplace_back(parameter, cost - (cost / std::max(cases, 1U)));
+}
+
 static CallSummary summarise(const FunctionDecl &function, const FunctionEffects &effects) {
   CallSummary whole{effects.effectsIn(Region{0, UINT_MAX})};
   if (function.hasAttr<NoInlineAttr>())
@@ -86,6 +102,7 @@ static CallSummary summarise(const FunctionDecl &function, const FunctionEffects
   for (auto [number, node] : llvm::enumerate(effects.tree().nodes())) {
     if (unsigned own = effects.costOf(number))
       cost += own * copiesAround(*node, effects.tree(), function.getASTContext());
+    addFoldable(*node, effects, whole);
     hasLoop |= loopBodyOf(*node) || isa<GotoStmt>(node);
     if (auto unary = unaryOf(*node); isa<ArraySubscriptExpr>(node) ||
                                      (unary && unary->opcode == UO_Deref) || followsPointer(*node))

@@ -10,6 +10,8 @@ struct CallSummary {
   unsigned cost = 0;
   /// One for each object that outlives the call, with no place.
   SmallVector<Access, 1> accesses;
+  /// The parts of the cost that fold away where a parameter is given a constant.
+  SmallVector<std::pair<const ParmVarDecl *, unsigned>, 0> foldable;
 };
 
 /// The effects of each function of a translation unit, worked out once.
