@@ -86,6 +86,9 @@ void run(CheckContext &context) {
     finding.notes.front().location = other.expr->getBeginLoc();
     addCallNotes(other.calls, finding.notes);
     finding.fix = barrierFor(race, context);
+    // It yields to an instantiation in which a warp's barrier is not enough.
+    if (race.reach == Race::Reach::Wave)
+      finding.cost = 0;
     finding.race = {sideOf(other, context), sideOf(race.deed, context), missingFrom(race)};
     if (race.isReportedFirst)
       std::swap(finding.race.earlier, finding.race.later);

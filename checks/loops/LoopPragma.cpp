@@ -1,6 +1,7 @@
 #include "../fixes/Pragmas.h"
 #include "../support/Wording.h"
 #include "gpu-tidy/analysis/loops/LoopRequests.h"
+#include "gpu-tidy/patterns/ScratchArrays.h"
 #include "llvm/Support/Regex.h"
 
 namespace clang::gputidy {
@@ -10,6 +11,8 @@ using Unroll = LoopRequests::Unroll;
 
 constexpr CountOption MaxUnrolledSize("MaxUnrolledSize", 8192);
 constexpr CountOption MaxCopies("MaxCopies", 512);
+/// With no more than these, it is the body that is large.
+constexpr Integer FewCopies = 2;
 
 class LoopPragmaCheck {
 public:
@@ -87,9 +90,12 @@ private:
     if (copies < 2 ||
         (size <= context.option(MaxUnrolledSize) && copies <= context.option(MaxCopies)))
       return false;
-    report(*requests.unrollHint, Severity::Warning,
+    const VarDecl *array = privateArrayWalkedBy(loop, facts);
+    report(*requests.unrollHint,
+           array || copies <= FewCopies ? Severity::Remark : Severity::Warning,
            "unrolling makes " + toString(copies) + " copies of this loop's body, roughly " +
-               toString(size) + " instructions; fewer copies would keep the code small",
+               toString(size) + " instructions; fewer copies would keep the code small" +
+               (array ? ", but put '" + array->getNameAsString() + "' in scratch memory" : ""),
            std::nullopt);
     return true;
   }

@@ -93,7 +93,7 @@ void printFindings(const Outcome &outcome, const RunOptions &options) {
       return printLoops(outcome, llvm::outs());
     if (options.printsDiff || !options.writeBaseline.empty() || options.exportFixes == "-")
       return;
-    printText(outcome, options.foldsRemarks && llvm::sys::Process::StandardOutIsDisplayed(),
+    printText(outcome, options.foldsFindings && llvm::sys::Process::StandardOutIsDisplayed(),
               llvm::outs());
     if (options.measures)
       printGains(outcome, llvm::outs());

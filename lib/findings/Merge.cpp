@@ -67,9 +67,8 @@ std::optional<Report> combine(ArrayRef<Sighting> sightings, size_t instances,
                    return it.report->severity == Severity::Warning;
                  });
   auto isConditional = [&](const Sighting &it) { return it.report->needsAllInstances && !allWarn; };
-  const Sighting &shown = *llvm::max_element(sightings, [&](const Sighting &a, const Sighting &b) {
-    return std::pair(!isConditional(a), a.report->severity) <
-           std::pair(!isConditional(b), b.report->severity);
+  const Sighting &shown = *std::ranges::max_element(sightings, {}, [&](const Sighting &it) {
+    return std::tuple(!isConditional(it), it.report->severity, it.report->waste > 0);
   });
   if (isConditional(shown))
     return std::nullopt;

@@ -134,4 +134,14 @@ std::vector<ScratchUse> findScratchUses(FunctionFacts &facts, Threads &threads,
   return found;
 }
 
+const VarDecl *privateArrayWalkedBy(const Loop &loop, FunctionFacts &facts) {
+  for (const Access &access : facts.effects.accessesIn(*loop.body))
+    if (const VarDecl *array = access.origin.variable();
+        array && array->hasLocalStorage() && !isSharedVariable(*array) &&
+        array->getType()->isConstantArrayType() &&
+        facts.inductions.varies(facts.values.addressOf(access), loop))
+      return array;
+  return nullptr;
+}
+
 } // namespace clang::gputidy

@@ -13,8 +13,11 @@ namespace {
 using llvm::raw_ostream;
 using llvm::StringRef;
 using Colour = raw_ostream::Colors;
+using Repeats = std::map<const Report *, std::vector<const Report *>>;
 
 constexpr long MostRemarksShown = 10;
+constexpr size_t MostRepeatsShown = 3;
+constexpr size_t MostLinesListed = 12;
 constexpr size_t TabWidth = 8;
 constexpr size_t WidestExcerpt = 160;
 constexpr size_t MostPreviewLines = 14;
@@ -119,17 +122,51 @@ void printPreview(raw_ostream &out, const Outcome &outcome, const Report &report
         << "; --diff shows all\n";
 }
 
+/// Where a check has many warnings of waste in one function, gives the others for the first of
+/// them, and none for each other.
+Repeats repeatsIn(const Outcome &outcome) {
+  std::map<std::tuple<StringRef, StringRef, StringRef>, std::vector<const Report *>> groups;
+  for (const Report &report : outcome.reports)
+    if (report.severity == Severity::Warning && report.category == Category::Performance &&
+        !report.isError)
+      groups[{report.check, report.place.file, report.function}].push_back(&report);
+  Repeats repeats;
+  for (const auto &[key, group] : groups)
+    if (group.size() > MostRepeatsShown)
+      for (const Report *report : llvm::drop_begin(group)) {
+        repeats[group.front()].push_back(report);
+        repeats.try_emplace(report);
+      }
+  return repeats;
+}
+
+std::string describeRepeats(llvm::ArrayRef<const Report *> others) {
+  std::vector<std::string> lines;
+  for (const Report *report : others)
+    lines.push_back(std::to_string(report->place.line));
+  lines.erase(llvm::unique(lines), lines.end());
+  return "'" + others.front()->function + "' has " + counted(others.size(), "more warning") +
+         " of this check, in " + (lines.size() == 1 ? "line " : "lines ") +
+         llvm::join(llvm::ArrayRef(lines).take_front(MostLinesListed), ", ") +
+         (lines.size() > MostLinesListed ? " and later" : "") +
+         "; --min-severity=remark shows them";
+}
+
 } // namespace
 
 void printText(const Outcome &outcome, bool mayFold, raw_ostream &out) {
   auto isRemark = [](const Report &it) { return it.severity == Severity::Remark; };
   bool folds = mayFold && llvm::count_if(outcome.reports, isRemark) > MostRemarksShown;
   std::map<StringRef, size_t> folded;
+  auto repeats = mayFold ? repeatsIn(outcome) : Repeats();
   for (const Report &report : outcome.reports) {
     if (folds && isRemark(report)) {
       ++folded[report.check];
       continue;
     }
+    auto others = repeats.find(&report);
+    if (others != repeats.end() && others->second.empty())
+      continue;
     printHeading(out, outcome, report.place, levelOf(report),
                  report.message + " [" + report.check +
                      (report.isError ? ",-warnings-as-errors]" : "]"));
@@ -145,6 +182,8 @@ void printText(const Outcome &outcome, bool mayFold, raw_ostream &out) {
       if (report.measurement)
         printHeading(out, outcome, report.place, "note", describe(*report.measurement));
     }
+    if (others != repeats.end())
+      printHeading(out, outcome, report.place, "note", describeRepeats(others->second));
   }
   for (auto [check, count] : folded)
     out << counted(count, "remark") << " of " << check << "\n";

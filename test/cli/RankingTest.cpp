@@ -56,6 +56,26 @@ TEST_CASE("many remarks are folded on a terminal only") {
   CHECK_THAT(box.tidy({"a.hip"}).out, Contains("trip count of 3"));
 }
 
+TEST_CASE("a function's many warnings of one check are folded on a terminal only") {
+  Sandbox box;
+  auto promotions = [](const std::string &name, int count) {
+    std::string source = "__global__ void " + name + "(float *p) {\n";
+    for (int i = 0; i < count; ++i)
+      source += "  p[threadIdx.x] *= 0.1;\n";
+    return source + "}\n";
+  };
+  box.write("a.hip", promotions("many", 4) + promotions("few", 3));
+  auto shown = [](const std::string &out) { return llvm::StringRef(out).count("is a double, so"); };
+  auto onTerminal = [&](const std::string &flags) {
+    return box.run({"script", "-qec", Tool + " a.hip 2>/dev/null " + flags, "/dev/null"}).out;
+  };
+  CHECK_THAT(onTerminal(""),
+             Contains("'many' has 3 more warnings of this check, in lines 3, 4, 5;"));
+  CHECK(shown(onTerminal("--min-severity=warning")) == 4);
+  CHECK(shown(onTerminal("--min-severity=remark")) == 7);
+  CHECK(shown(box.tidy({"a.hip"}).out) == 7);
+}
+
 TEST_CASE("the option --init hides remarks, and replaces no file") {
   Sandbox box;
   box.write("a.hip", SafeFinding);

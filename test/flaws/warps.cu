@@ -46,3 +46,18 @@ void launch(int *p, char *c, unsigned n) {
   synced<<<1, 64>>>(p);
   usual<<<n, 256>>>(c);
 }
+
+template <int Readers> __global__ void narrowAndWide(int *p) {
+  __shared__ int shared[64];
+  shared[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < Readers) {
+    int first = shared[0];
+    shared[threadIdx.x] = first + 1; // [warning none "no barrier comes between"]
+  }
+}
+
+void launchNarrowAndWide(int *p) {
+  narrowAndWide<16><<<1, 64>>>(p);
+  narrowAndWide<64><<<1, 64>>>(p);
+}

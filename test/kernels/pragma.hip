@@ -65,3 +65,16 @@ __global__ void honoured(float *__restrict__ out, const float *__restrict__ in, 
   }
   out[64] = s;
 }
+
+__global__ void largeWithReason(float *out, const float *in, int *idx, int n, int m) {
+  float own[600];
+#pragma unroll
+  for (int i = 0; i < 600; ++i) // [remark none "but put 'own' in scratch memory"]
+    own[i] = in[i % 8];
+  float s = own[5];
+#pragma unroll
+  for (int j = 0; j < 2; ++j) // [remark none "2 copies"]
+    for (int i = 0; i < 6000; ++i)
+      s += in[i % 8];
+  out[threadIdx.x] = s;
+}

@@ -68,7 +68,7 @@ Error readRunOptions(const Given &given, RunOptions &options) {
     return createStringError("--resources-instantiations: expected at least 1");
   if (options.listsResources && (options.explainsLoops || options.dumpsFacts))
     return createStringError("run --resources apart from --explain-loops and --dump-facts");
-  options.foldsRemarks = !given.value("min-severity");
+  options.foldsFindings = given.value("min-severity") != "remark";
   options.profilesChecks = given.isOn("enable-check-profile");
   options.isQuiet = given.isOn("quiet");
   options.exportFixes = given.value("export-fixes").value_or("");

@@ -32,7 +32,7 @@ struct RunOptions {
   bool profilesChecks = false;
   bool isQuiet = false;
   /// On a terminal, where there are many.
-  bool foldsRemarks = true;
+  bool foldsFindings = true;
   std::string exportFixes;
   std::string baseline;
   std::string writeBaseline;

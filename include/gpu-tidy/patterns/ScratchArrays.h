@@ -19,4 +19,7 @@ struct ScratchUse {
 std::vector<ScratchUse> findScratchUses(FunctionFacts &facts, Threads &threads,
                                         OptimizerModel &optimizer);
 
+/// A per-thread array that can stay in registers only if the loop is unrolled. May be null.
+const VarDecl *privateArrayWalkedBy(const Loop &loop, FunctionFacts &facts);
+
 } // namespace clang::gputidy

@@ -8,7 +8,7 @@
 namespace clang::gputidy {
 
 /// In Clang's style, with colour if the stream has it on.
-/// `mayFold` puts many remarks into one line for each check.
+/// `mayFold` puts many remarks into one line for each check, and repeated warnings into a note.
 void printText(const Outcome &outcome, bool mayFold, llvm::raw_ostream &out);
 /// The few warnings to start with, by kernel, where there are more than a few.
 void printTopWarnings(const Outcome &outcome, llvm::raw_ostream &out);
