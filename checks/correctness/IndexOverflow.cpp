@@ -1,3 +1,4 @@
+#include "../support/ChosenTypes.h"
 #include "../support/WitnessNotes.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
@@ -19,7 +20,7 @@ bool hasTemplateType(const Expr &expr, const SyntaxTree &tree) {
   });
 }
 
-void widen(const Expr &product, CodeBuilder &builder, const CheckContext &context) {
+void widen(const Expr &product, CodeBuilder &builder, CheckContext &context) {
   const SyntaxTree &tree = context.facts.tree;
   const ASTContext &ast = context.facts.context;
   bool wraps = ast.getLangOpts().isSignedOverflowDefined();
@@ -35,6 +36,8 @@ void widen(const Expr &product, CodeBuilder &builder, const CheckContext &contex
     first = step->getLHS();
 
   const Expr &factor = written(*first);
+  if (hasChosenArithmetic(factor, context))
+    return builder.giveUp();
   builder.replace(factor, CodeBuilder::cast("static_cast",
                                             builder.typeName(wide->getType().getUnqualifiedType()),
                                             builder.copyBare(factor, *tree.statementOf(product))));

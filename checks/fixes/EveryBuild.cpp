@@ -5,6 +5,8 @@
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
+#include "clang/AST/Attr.h"
+
 namespace clang::gputidy {
 
 static bool isChosen(const Stmt &stmt, CheckContext &context) {
@@ -43,6 +45,17 @@ std::optional<Preconditions> preconditionsInEveryBuild(const Stmt &node, const L
                                                        CheckContext &context) {
   return preconditionsOf(node, outer, context.facts,
                          [&](const Loop &it) { return surelyRunsInEveryBuild(it, context); });
+}
+
+bool isBoundedByChosen(const Access &access, CheckContext &context) {
+  for (const auto *bounds : context.facts.function.specific_attrs<CUDALaunchBoundsAttr>())
+    if (isChosen(*bounds->getMaxThreads(), context))
+      return true;
+  for (const auto *bounds : context.facts.function.specific_attrs<AMDGPUFlatWorkGroupSizeAttr>())
+    if (isChosen(*bounds->getMax(), context))
+      return true;
+  return isChosen(access.spelling(), context) ||
+         followsChosenBranch(*context.facts.flow.positionOf(access).block, context);
 }
 
 bool hasSameFellowsInEveryBuild(const Access &access, CheckContext &context) {

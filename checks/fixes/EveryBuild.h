@@ -15,6 +15,10 @@ std::optional<Preconditions> preconditionsInEveryBuild(const Stmt &node, const L
 
 bool mayFaultInSomeBuild(const Expr &expr, Position position, CheckContext &context);
 
+/// What is known of its index may come from a chosen constant, in it, a branch or the launch
+/// bounds.
+bool isBoundedByChosen(const Access &access, CheckContext &context);
+
 /// The accesses that have this one's address have it in every build.
 bool hasSameFellowsInEveryBuild(const Access &access, CheckContext &context);
 

@@ -24,9 +24,7 @@ Hoisting::Hoisting(const Loop &loop, CheckContext &context)
     builder.giveUp();
 }
 
-std::string Hoisting::typeOf(const Expr &value) const {
-  return facts.hasTemplateType(value) ? "auto" : typeNameFor(value, facts.context);
-}
+std::string Hoisting::typeOf(const Expr &value) const { return lastingTypeOf(value, context); }
 
 Code Hoisting::guardOf(ArrayRef<const Loop *> loops) {
   // A guard leaves out the conversions that this build does not need.
@@ -233,7 +231,7 @@ std::optional<Code> Hoisting::placeholderFor(const Part &part) const {
   if (type->isBooleanType())
     return builder.name("false");
   if (type->isSpecificBuiltinType(BuiltinType::Float))
-    return builder.name("0.0f");
+    return hasChosenArithmetic(value, context) ? builder.number(0) : builder.name("0.0f");
   bool takesZero = type->isSpecificBuiltinType(BuiltinType::Double) ||
                    (type->isBuiltinType() && type->isIntegerType() &&
                     !facts.context.isPromotableIntegerType(type));

@@ -1,5 +1,6 @@
 #include "JoinedAccess.h"
 
+#include "../support/ChosenTypes.h"
 #include "../support/Wording.h"
 #include "VectorSpelling.h"
 #include "WideAccess.h"
@@ -62,9 +63,7 @@ private:
     });
   }
 
-  std::string typeOf(const Expr &element) const {
-    return facts.hasTemplateType(element) ? "auto" : typeNameFor(element, facts.context);
-  }
+  std::string typeOf(const Expr &element) const { return lastingTypeOf(element, context); }
 
   bool hasTemplateIndex() const {
     return llvm::any_of(group.members, [&](const Member &it) {

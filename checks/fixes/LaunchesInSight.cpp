@@ -118,6 +118,19 @@ bool areAllBlocksInSight(ArrayRef<const FunctionDecl *> instances, CheckContext 
          });
 }
 
+bool hasChosenPointers(const Launch &launch, CheckContext &context) {
+  auto isChosen = [&](const Stmt *node) {
+    const auto *pointer = dyn_cast<DeclRefExpr>(node);
+    return pointer && pointer->getType()->isPointerType() && pointer->getBeginLoc().isMacroID() &&
+           context.variants.ofText(pointer->getSourceRange()) != Variant::None;
+  };
+  auto choosesIn = [&](const FunctionDecl *host) {
+    return llvm::any_of(context.threads.program.trees.of(*host).nodes(), isChosen);
+  };
+  return choosesIn(launch.caller) ||
+         llvm::any_of(launch.wrappers, [&](const Call &it) { return choosesIn(it.caller); });
+}
+
 bool mayMacroChange(const VarDecl &variable, CheckContext &context) {
   const auto *host = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
   return host && host->getBody() && !variable.getType().isConstQualified() &&

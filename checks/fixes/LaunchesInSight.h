@@ -14,4 +14,7 @@ bool areAllBlocksInSight(ArrayRef<const FunctionDecl *> instances, CheckContext 
 /// In another build, a macro in the host's function may assign to it.
 bool mayMacroChange(const VarDecl &variable, CheckContext &context);
 
+/// A macro that another build defines differently names a pointer in the code that leads to it.
+bool hasChosenPointers(const Launch &launch, CheckContext &context);
+
 } // namespace clang::gputidy

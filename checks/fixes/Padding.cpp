@@ -1,5 +1,6 @@
 #include "Padding.h"
 
+#include "EveryBuild.h"
 #include "LaunchesInSight.h"
 #include "gpu-tidy/analysis/memory/Alignment.h"
 #include "gpu-tidy/analysis/syntax/LValueUse.h"
@@ -175,6 +176,7 @@ private:
       mayLeaveRow = true;
     }
     if (staysInRow(column, access)) {
+      mayLeaveRow |= dimensions == 1 && isBoundedByChosen(access, context);
       mayLeaveRow |=
           !staysInRow(column, access, boundExtentsOf(facts.function, context.threads.program)) &&
           !(isKernel(facts.function) && areAllBlocksInSight(&facts.function, context));

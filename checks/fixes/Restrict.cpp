@@ -82,13 +82,14 @@ bool areAllocatedApart(CheckContext &context) {
     return false;
   return llvm::all_of(context.threads.program.launches.of(*kernel).all, [&](const Launch &launch) {
     llvm::SmallPtrSet<const VarDecl *, 8> allocations;
-    return llvm::all_of(kernel->parameters(), [&](const ParmVarDecl *parameter) {
-      const Launch::Argument *argument = launch.argumentFor(*parameter);
-      return !parameter->getType()->isPointerType() ||
-             (argument && argument->allocation && !argument->mayBeOffset &&
-              !mayMacroChange(*argument->allocation, context) &&
-              allocations.insert(argument->allocation).second);
-    });
+    return !hasChosenPointers(launch, context) &&
+           llvm::all_of(kernel->parameters(), [&](const ParmVarDecl *parameter) {
+             const Launch::Argument *argument = launch.argumentFor(*parameter);
+             return !parameter->getType()->isPointerType() ||
+                    (argument && argument->allocation && !argument->mayBeOffset &&
+                     !mayMacroChange(*argument->allocation, context) &&
+                     allocations.insert(argument->allocation).second);
+           });
   });
 }
 

@@ -130,9 +130,10 @@ private:
     auto divisor = divides ? integerConstantOf(*member.constant, facts.context) : std::nullopt;
     return (!divides || (divisor && divisor->isStrictlyPositive())) &&
            !facts.hasTemplateType(*member.component) && !facts.hasTemplateType(*member.result) &&
-           !hasChosenType(*member.result, context) && !isConvertedToChosen(*member.result) &&
+           !hasChosenArithmetic(*member.result, context) && !isConvertedToChosen(*member.result) &&
            (group.kind == Kind::Memory || !facts.hasTemplateValue(*member.component)) &&
-           !hasAny(context.variants.in(*member.component), Variant::Value | Variant::Code);
+           !hasAny(context.variants.in(*member.component), Variant::Value | Variant::Code) &&
+           !(member.constant && hasAny(context.variants.in(*member.constant), Variant::Value));
   }
 
   Code copy(const Expr &expr) { return builder.copyBare(expr, *group.place); }

@@ -4,7 +4,14 @@
 
 namespace clang::gputidy {
 
-/// Some value in it has another type in another build, through a typedef or a macro.
+/// Some value in it has another type in another build, through a typedef, a macro or a declaration
+/// under `#if`. A macro's integer is taken to stay one, as it must in a count or an index.
 bool hasChosenType(const Stmt &code, CheckContext &context);
+
+/// Likewise, but outside subscripts such an integer may become a float, as by `-DSCALE=0.5f`.
+bool hasChosenArithmetic(const Stmt &code, CheckContext &context);
+
+/// For a variable that holds the value in every build and instantiation. It may be "auto".
+std::string lastingTypeOf(const Expr &value, CheckContext &context);
 
 } // namespace clang::gputidy

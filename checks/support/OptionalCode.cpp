@@ -27,11 +27,11 @@ std::vector<std::vector<RawToken>> branchesOf(Span span, const Source &source) {
   return branches;
 }
 
-/// Those declared before the offset, whose values the analyses follow.
+/// Those declared before the offset, whose values or contents the analyses follow.
 llvm::StringSet<> numbersBefore(unsigned offset, const CheckContext &context) {
   llvm::StringSet<> names;
   auto add = [&](const VarDecl *variable) {
-    if (variable && !variable->getType()->isFloatingType() &&
+    if (variable && !variable->getType()->getPointeeOrArrayElementType()->isFloatingType() &&
         context.source.expansionOf(variable->getLocation()).begin < offset)
       names.insert(variable->getName());
   };
@@ -39,6 +39,19 @@ llvm::StringSet<> numbersBefore(unsigned offset, const CheckContext &context) {
   for (const Access &access : context.facts.effects.accesses())
     add(access.declared);
   return names;
+}
+
+/// The first token after the subscripts and members that follow a name.
+tok::TokenKind afterParts(ArrayRef<RawToken> rest) {
+  unsigned depth = 0;
+  for (bool isMember = false; const RawToken &token : rest) {
+    depth += token.kind == tok::l_square;
+    bool selects = token.kind == tok::period || token.kind == tok::arrow;
+    if (!std::exchange(isMember, selects) && !selects && depth == 0 && token.kind != tok::r_paren)
+      return token.kind;
+    depth -= token.kind == tok::r_square;
+  }
+  return tok::eof;
 }
 
 } // namespace
@@ -51,8 +64,8 @@ bool mayAffectLaterCode(const Conditional &conditional, const CheckContext &cont
     for (auto [at, token] : llvm::enumerate(branch.drop_back())) {
       StringRef word = context.source.text(token.span);
       tok::TokenKind before = at == 0 ? tok::semi : branch[at - 1].kind;
-      bool isChanged =
-          isAssignment(branch[at + 1].kind) || before == tok::plusplus || before == tok::minusminus;
+      bool isChanged = isAssignment(afterParts(branch.drop_front(at + 1))) ||
+                       before == tok::plusplus || before == tok::minusminus;
       if (llvm::is_contained<StringRef>({"return", "break", "continue", "goto"}, word) ||
           (isChanged && numbers.contains(word)))
         return true;

@@ -35,10 +35,25 @@ llvm::SmallSetVector<const VarDecl *, 4> ingredientsOf(const Expr *argument) {
   return variables;
 }
 
+/// For a record that a list makes, or a variable that starts from one.
+llvm::SmallDenseMap<const FieldDecl *, const ValueDecl *> fieldsOf(const Expr *argument) {
+  const Expr *made = argument ? argument->IgnoreUnlessSpelledInSource() : nullptr;
+  if (const VarDecl *variable = made ? variableOf(*made) : nullptr)
+    made = variable->getInit();
+  const auto *list = made ? dyn_cast<InitListExpr>(made->IgnoreParenCasts()) : nullptr;
+  const CXXRecordDecl *record = list ? list->getType()->getAsCXXRecordDecl() : nullptr;
+  llvm::SmallDenseMap<const FieldDecl *, const ValueDecl *> names;
+  if (record && record->hasDefinition() && list->getNumInits() >= record->getNumBases())
+    for (auto [field, value] :
+         llvm::zip(record->fields(), list->inits().drop_front(record->getNumBases())))
+      names[field] = namedPointer(value);
+  return names;
+}
+
 } // namespace
 
 PassedPointer PassedPointer::of(const Expr *argument) {
-  return {namedPointer(argument), ingredientsOf(argument)};
+  return {namedPointer(argument), ingredientsOf(argument), fieldsOf(argument)};
 }
 
 bool passesOneArray(Origin a, Origin b,
@@ -49,6 +64,9 @@ bool passesOneArray(Origin a, Origin b,
   PassedPointer second = passedFor(*b.decl);
   if (a.kind == Kind::Pointee && b.kind == Kind::Pointee)
     return first.name && first.name == second.name;
+  if (const ValueDecl *held = first.fields.lookup(a.field);
+      held && a != b && held == second.fields.lookup(b.field))
+    return true;
   // Two views of one array.
   bool mayBeOneField = a.field == b.field || !a.field || !b.field;
   return a.decl != b.decl && llvm::any_of(first.ingredients, [&](const VarDecl *it) {

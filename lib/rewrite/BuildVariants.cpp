@@ -128,6 +128,24 @@ Variant BuildVariants::followFunction(const FunctionDecl &declared, Finder &find
                                                : variants;
 }
 
+Variant BuildVariants::followStores(const VarDecl &variable, Finder &finder) {
+  Variant variants = Variant::None;
+  for (Origin origin : {Origin::of(variable), Origin{Origin::Kind::Pointee, &variable}})
+    for (const Access *write : facts.effects.writesTo(origin)) {
+      const Stmt *stored = origin.isLocal() && !write->declared ? write->at : nullptr;
+      // `Values` hands such an integer on to a later load.
+      if (const auto *assignment = dyn_cast<BinaryOperator>(write->at);
+          !stored && assignment && assignment->getOpcode() == BO_Assign &&
+          assignment->getType()->isIntegerType())
+        stored = assignment->getRHS();
+      if (stored) {
+        variants |= ofText(stored->getSourceRange());
+        finder.TraverseStmt(stored);
+      }
+    }
+  return variants;
+}
+
 Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
   if (const auto *function = dyn_cast<FunctionDecl>(&decl))
     return followFunction(*function, finder);
@@ -154,11 +172,7 @@ Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
       isa<EnumConstantDecl>(decl) ? *cast<EnumDecl>(decl.getDeclContext()) : decl;
   finder.TraverseDecl(&defining);
   if (const auto *variable = dyn_cast<VarDecl>(&decl))
-    for (const Access *write : facts.effects.writesTo(Origin::of(*variable)))
-      if (write->origin.isLocal() && !write->declared) {
-        variants |= ofText(write->at->getSourceRange());
-        finder.TraverseStmt(write->at);
-      }
+    variants |= followStores(*variable, finder);
   return hasAny(ofText(defining.getSourceRange()), Variant::Value) ? variants | Variant::Value
                                                                    : variants;
 }

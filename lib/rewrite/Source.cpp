@@ -5,6 +5,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace clang::gputidy {
 namespace {
@@ -32,9 +33,11 @@ StringRef directiveOn(StringRef line) {
 bool isLoopPragma(StringRef line) {
   StringRef rest = line.split('"').second.split('"').second.split("//").first.split("/*").first;
   bool isOperator = line.ltrim().starts_with("_Pragma") && rest.trim() == ")";
+  static const llvm::Regex wordsPattern(
+      "^[ \t]*((clang|GCC)[ "
+      "\t]+)?(nounroll|unroll|loop|ivdep|omp|acc)(_and_jam)?([^[:alnum:]_]|$)");
   return (directiveOn(line) == "pragma" || isOperator) &&
-         llvm::any_of(std::array{"unroll", "loop", "ivdep", "omp ", "acc "},
-                      [&](StringRef it) { return line.split("//").first.contains(it); });
+         wordsPattern.match(isOperator ? line.split('"').second : line.split("pragma").second);
 }
 
 } // namespace

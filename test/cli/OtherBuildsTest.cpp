@@ -311,3 +311,85 @@ TEST_CASE("no fix writes in a type that another build does not have") {
   CHECK(fixOf(check, plain + "\n" + kernel("k", body)) != "none");
   CHECK(fixOf(check, "#ifndef OTHER\n" + plain + "\n#endif\n" + kernel("k", body)) == "none");
 }
+
+TEST_CASE("no fix rests on a chosen constant, as an operand or by way of memory") {
+  auto [check, body] = GENERATE(table<std::string, std::string>({
+      {"gpu-loop-accumulator", "for (int i = 0; i < n; ++i)\n  atomicAdd(idx, i * m * K);"},
+      {"gpu-strided-extract", "int4 v = make_int4(n, m, t, idx[0]);\nout[0] = v.x * K;\nout[8] = "
+                              "v.y * K;\nout[16] = v.z * K;\nout[24] = v.w * K;"},
+      {"gpu-expand-loop-pragma",
+       "idx[t] = K;\nint c = idx[t];\n#pragma unroll\nfor (int i = 0; i < c; ++i)\n  out[i] = 1;"},
+  }));
+  CAPTURE(check);
+  CHECK(fixOf(check, "#define K 4\n" + kernel("k", body)) != "none");
+  CHECK(fixOf(check, "#ifndef K\n#define K 4\n#endif\n" + kernel("k", body)) == "none");
+}
+
+TEST_CASE("a hoisted value takes the type that each build gives it") {
+  auto [declarations, value] = GENERATE(table<std::string, std::string>({
+      {"#ifndef K\n#define K 2\n#endif\nstruct Params { int a, b; };", "p.a * K / p.b"},
+      {"struct Params {\n#ifdef WIDE\ndouble mass;\n#else\nfloat mass;\n#endif\n};", "p.mass / 3"},
+  }));
+  CHECK_THAT(fixed("#include <hip/hip_runtime.h>\n" + declarations +
+                       "\n__global__ void k(double *out, Params p, int n) {\n  for (int i = 0; i < "
+                       "n; ++i)\n    out[i] *= " +
+                       value + ";\n}\n",
+                   {"--fix", "--checks=-*,gpu-loop-invariant"}),
+             Contains("const auto ") && !Contains("0.0f"));
+}
+
+TEST_CASE("no fix rests on a member or an element that an earlier #if assigns") {
+  std::string count = GENERATE("shape.taps", "counts[0]");
+  auto withOptional = [&](const std::string &optional) {
+    return fixOf("gpu-expand-loop-pragma",
+                 "struct Shape { int taps; };\n" +
+                     kernel("k", "Shape shape;\nint counts[1];\n" + count + " = 4;\n#ifdef WIDE\n" +
+                                     optional +
+                                     " = 6;\n#endif\n#pragma unroll\nfor (int i = 0; i < " + count +
+                                     "; ++i)\n  out[i] = 1;"));
+  };
+  CHECK(withOptional("out[9]") == "safe");
+  CHECK(withOptional(count) == "none");
+}
+
+TEST_CASE("a factor whose type another build chooses is not widened") {
+  CHECK(fixOf("gpu-index-overflow", onTarget("typedef float Row;", "typedef int Row;") +
+                                        R"(__global__ void k(float *out, Row row, int width) {
+  long start = row * width;
+  out[start] = 0;
+})") == "none");
+}
+
+TEST_CASE("padding a flat tile is safe only for launch bounds that no build changes") {
+  std::string source = R"(
+__global__ void __launch_bounds__(BLOCK) k(float *out) {
+  __shared__ float tile[64 * 32];
+  int t = threadIdx.x;
+  for (int r = 0; r < 32; ++r)
+    tile[r * 32 + t] = r;
+  __syncthreads();
+  for (int c = 0; c < 32; ++c)
+    out[c * 32 + t] = tile[t * 32 + c];
+})";
+  CHECK(fixOf("gpu-bank-conflict", "#define BLOCK 32" + source) == "safe");
+  CHECK(fixOf("gpu-bank-conflict", source, {"--", "-DBLOCK=32"}) == "assumed");
+}
+
+TEST_CASE("pointers are proved apart only if no build passes others") {
+  std::string source = R"(
+static __global__ void k(float *a, float *b, const float *in) {
+  int t = threadIdx.x;
+  a[t] = in[t] + 1;
+  b[t] = in[t] * 2;
+  a[t + 64] = in[t];
+}
+void host() {
+  float *a, *b, *c;
+  hipMalloc(&a, 512);
+  hipMalloc(&b, 512);
+  hipMalloc(&c, 512);
+  k<<<1, 64>>>(a, b, SOURCE);
+})";
+  CHECK(fixOf("gpu-missing-restrict", "#define SOURCE c" + source) == "safe");
+  CHECK(fixOf("gpu-missing-restrict", source, {"--", "-DSOURCE=c"}) == "assumed");
+}

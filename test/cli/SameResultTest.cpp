@@ -109,3 +109,42 @@ TEST_CASE("loads stay below the continue of a loop with no test") {
   std::string result = fixed(source, {"--fix", "--checks=-*,gpu-strided-extract"});
   CHECK(result.find("continue") < result.find("idx[j + 6]"));
 }
+
+TEST_CASE("no step of a 16-bit float expression gets a variable, which would round it") {
+  std::string type = GENERATE("__bf16", "_Float16");
+  auto hoistsFrom = [&](const std::string &value) {
+    std::string source = "#include <hip/hip_runtime.h>\nusing T = " + type +
+                         ";\n__global__ void k(T *out, T x, T y, int n) {\n  for (int i = 0; i < "
+                         "n; ++i)\n    out[i] = " +
+                         value + ";\n}\n";
+    return fixed(source, {"--fix", "--checks=-*,gpu-loop-invariant"}) != source;
+  };
+  CHECK(hoistsFrom("x / y"));
+  CHECK(!hoistsFrom("x / y * out[i]"));
+}
+
+TEST_CASE("a value is not hoisted over a pragma that only speaks of a loop") {
+  checkSameResult("#define SCALE 3\n#pragma push_macro(\"SCALE\")\n#undef SCALE\n#define SCALE 5",
+                  R"(
+  float x = in[t];
+  idx[t] = SCALE;
+#pragma pop_macro("SCALE") /* for the loop */
+  for (int i = 0; i < 4 + m % 2; ++i)
+    out[t] += i * sqrtf(SCALE + x * x);)");
+}
+
+TEST_CASE("two fields that a caller fills with one pointer are not assumed apart") {
+  auto isFixedWith = [](const std::string &fields) {
+    std::string source = R"(#include <hip/hip_runtime.h>
+struct View { int *sum, *in; };
+__device__ void add(View v, int n) {
+  for (int i = 0; i < n; ++i)
+    v.sum[2] += v.in[i];
+}
+__global__ void k(int *p, int *q, int n) {
+  View v{)" + fields + "};\n  add(v, n);\n}\n";
+    return fixed(source, {"--fix-notes", "--checks=-*,gpu-loop-accumulator"}) != source;
+  };
+  CHECK(isFixedWith("p, q"));
+  CHECK(!isFixedWith("p, p"));
+}

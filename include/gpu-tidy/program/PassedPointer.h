@@ -12,6 +12,8 @@ struct PassedPointer {
   const ValueDecl *name = nullptr;
   /// The variables that it is made from, and in turn their initializers'.
   llvm::SmallSetVector<const VarDecl *, 4> ingredients;
+  /// For a record, the `name` of what each field starts as.
+  llvm::SmallDenseMap<const FieldDecl *, const ValueDecl *> fields;
 
   /// The argument may be null.
   static PassedPointer of(const Expr *argument);

@@ -28,21 +28,24 @@ class BuildVariants {
 public:
   BuildVariants(UnitText &text, FunctionFacts &facts) : text(text), facts(facts) {}
 
-  /// For code of the function, with all that is ever stored in the locals that it names.
+  /// For code of the function, with all that is ever stored in the locals that it names, and the
+  /// integers that it stores in other memory.
   Variant in(const Stmt &stmt);
   /// For the text and its macros alone.
   Variant ofText(SourceRange range);
   Variant inWhole(const FunctionDecl &function);
+  /// Some build has the function, but not what stands there.
+  bool isConditional(SourceLocation location);
 
 private:
   class Finder;
 
   Variant search(Finder &finder);
   Variant follow(const Decl &decl, Finder &finder);
+  Variant followStores(const VarDecl &variable, Finder &finder);
   Variant followFunction(const FunctionDecl &function, Finder &finder);
   Variant ofMacro(StringRef name, const MacroInfo &macro);
   bool holdsConditional(SourceRange range);
-  bool isConditional(SourceLocation location);
 
   UnitText &text;
   FunctionFacts &facts;

@@ -81,6 +81,12 @@ bool isOperandOf(const Expr &user, const Expr &expr, FunctionFacts &facts) {
   auto holds = [&](const Expr *operand) { return operand && facts.tree.contains(*operand, expr); };
   if (auto unary = unaryOf(user); unary && unary->opcode == UO_AddrOf)
     return false;
+  // Clang keeps the steps of such an expression in `float`, where a variable would round them.
+  if ((expr.getType()->isFloat16Type() || expr.getType()->isBFloat16Type()) &&
+      isa<BinaryOperator, UnaryOperator>(written(expr)) &&
+      isa<BinaryOperator, UnaryOperator>(user) &&
+      !(isa<BinaryOperator>(user) && cast<BinaryOperator>(user).getOpcode() == BO_Assign))
+    return false;
   if (holds(assignedBy(user)))
     return isOnlyValueUsed(user, facts);
   if (auto binary = binaryOf(user);
