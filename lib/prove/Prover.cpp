@@ -1,6 +1,7 @@
 #include "gpu-tidy/prove/Prover.h"
 
 #include "Elimination.h"
+#include "Narrowing.h"
 #include "Relaxation.h"
 
 namespace clang::gputidy {
@@ -8,7 +9,7 @@ namespace clang::gputidy {
 constexpr Limit ClaimWeight{400, "comparisons in one claim"};
 constexpr Limit ClaimSamples{48, "linear systems for one claim"};
 constexpr Limit KernelSamples{1500, "linear systems for one kernel"};
-constexpr Limit HardSamples{100, "linear systems for one kernel that need isl"};
+constexpr Limit HardSamples{100, "linear systems for one kernel that elimination cannot decide"};
 
 /// Solves a relaxation, tries the solution on the claim, and where that fails splits into cases.
 class Prover::Search {
@@ -37,9 +38,12 @@ private:
       sampled = sampleByElimination(relaxation.rows(), point);
     }
     if (sampled == Sampled::GaveUp && !HardSamples.isPassedBy(++prover.hardSamples)) {
-      if (!prover.sets)
-        prover.sets = std::make_unique<IntegerSets>();
-      sampled = prover.sets->sample(relaxation.rows(), point);
+      sampled = sampleByNarrowing(relaxation.rows(), point);
+      if (sampled == Sampled::GaveUp) {
+        if (!prover.sets)
+          prover.sets = std::make_unique<IntegerSets>();
+        sampled = prover.sets->sample(relaxation.rows(), point);
+      }
     }
     isComplete &= sampled != Sampled::GaveUp;
     if (sampled != Sampled::Found)

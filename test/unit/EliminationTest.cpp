@@ -1,4 +1,5 @@
 #include "../../lib/prove/Elimination.h"
+#include "../../lib/prove/Narrowing.h"
 #include "property/Random.h"
 
 using namespace clang::gputidy;
@@ -30,7 +31,8 @@ bool hasSolution(const std::vector<LinearRow> &rows, std::vector<Integer> start 
 
 } // namespace
 
-TEST_CASE("elimination agrees with trying every point") {
+TEST_CASE("elimination and narrowing agree with trying every point") {
+  auto sample = GENERATE(&sampleByElimination, &sampleByNarrowing);
   testing::Random random(7);
   std::map<Sampled, int> counts;
   for (int system = 0; system < 400; ++system) {
@@ -45,7 +47,7 @@ TEST_CASE("elimination agrees with trying every point") {
       for (Integer sign : {1, -1})
         rows.push_back({{{column, sign}}, Reach});
     std::vector<Integer> point(Columns);
-    Sampled sampled = sampleByElimination(rows, point);
+    Sampled sampled = sample(rows, point);
     ++counts[sampled];
     CAPTURE(system);
     if (sampled != Sampled::GaveUp)
