@@ -47,11 +47,12 @@ bool isExactInFloat(const Expr &integer, FunctionFacts &facts) {
   return Interval{-Most, Most}.contains(facts.symbols.rangeOf(facts.values.valueOf(integer)));
 }
 
-/// A bound or a choice hands an integer on whole, where a float would lose its low bits.
+/// A bound or a choice hands an integer on whole, and a constant is meant whole, where a float
+/// would lose the low bits.
 bool needsDouble(const Expr &integer, FunctionFacts &facts) {
   const Stmt *user = facts.tree.userOf(integer);
   bool isHandedOn = isa<ConditionalOperator>(user) || callsIntrinsicWith(Trait::Extreme, *user);
-  return isHandedOn && !isExactInFloat(integer, facts);
+  return (isHandedOn || isConstant(integer, facts.context)) && !isExactInFloat(integer, facts);
 }
 
 /// With an `f` after it, it is the same number but for rounding.
@@ -132,7 +133,12 @@ std::optional<Fix> floatArithmeticFix(const Promotion &promotion, CheckContext &
         return facts.hasTemplateType(*it) || llvm::any_of(facts.tree.nodesIn(*it), isMixedMathCall);
       }))
     return std::nullopt;
-  if (needsDouble(promotion.constants, facts.context) ||
+  SmallVector<const Expr *> scales(promotion.constants.begin(), promotion.constants.end());
+  for (const Stmt *node : facts.tree.nodesIn(*promotion.whole))
+    if (const auto *literal = dyn_cast<FloatingLiteral>(node);
+        literal && literal->getType()->isSpecificBuiltinType(BuiltinType::Float))
+      scales.push_back(literal);
+  if (needsDouble(scales, facts.context) ||
       llvm::any_of(promotion.integers, [&](const Expr *it) { return needsDouble(*it, facts); }))
     return std::nullopt;
   // A large integer would lose its low bits on its way through a float.

@@ -158,7 +158,7 @@ std::string LoopExpansion::unrollFully() {
   if (builder.hasFailed())
     return "";
   if (trips.assumesNoWrap)
-    builder.assume("the counter does not wrap");
+    builder.assume("the counter does not wrap, nor does its bound");
   const Induction *counter = soleCounter();
   if (auto literals = counter ? literalValues(*counter) : std::nullopt) {
     auto texts = llvm::map_to_vector(*literals, [&](const Code &value) {

@@ -2,7 +2,7 @@
 
 #include "LaunchesInSight.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
-#include "gpu-tidy/analysis/syntax/Identity.h"
+#include "gpu-tidy/program/SameArgument.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
 #include "clang/AST/ASTContext.h"
@@ -11,63 +11,6 @@
 
 namespace clang::gputidy {
 namespace {
-
-constexpr unsigned DeepestFollowed = 4;
-
-/// What the pointer may be taken from, without casts and offsets.
-void addBases(const Expr &pointer, Program &program, SmallVectorImpl<const Expr *> &bases,
-              unsigned depth = 0) {
-  auto follow = [&](const Expr *part) { addBases(*part, program, bases, depth); };
-  const Expr &bare = *pointer.IgnoreParenCasts();
-  if (const auto *sum = dyn_cast<BinaryOperator>(&bare); sum && sum->isAdditiveOp())
-    return follow(sum->getLHS()->getType()->isIntegerType() ? sum->getRHS() : sum->getLHS());
-  if (const auto *choice = dyn_cast<ConditionalOperator>(&bare)) {
-    follow(choice->getTrueExpr());
-    return follow(choice->getFalseExpr());
-  }
-  if (const auto *address = dyn_cast<UnaryOperator>(&bare);
-      address && address->getOpcode() == UO_AddrOf)
-    if (const auto *element = dyn_cast<ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens()))
-      return follow(element->getBase());
-  if (isa<CallExpr, CXXNewExpr>(bare) && depth > 0)
-    return;
-  if (bare.getType()->isPointerType() || bare.getType()->isArrayType())
-    bases.push_back(&bare);
-  const VarDecl *variable = variableOf(bare);
-  if (!variable || !variable->getType()->isPointerType() || depth++ == DeepestFollowed)
-    return;
-  if (variable->getInit())
-    follow(variable->getInit());
-  llvm::for_each(program.variables.valuesAssignedTo(*variable), follow);
-}
-
-/// Some call passes one array for both, itself or through its own parameters.
-bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, CheckContext &context,
-                     unsigned depth = 0) {
-  Program &program = context.threads.program;
-  const auto *function = dyn_cast<FunctionDecl>(first.getDeclContext());
-  if (!function || function != second.getDeclContext() || depth == DeepestFollowed)
-    return false;
-  auto areSame = [&](const Expr &a, const Expr &b) {
-    const auto *left = dyn_cast_or_null<ParmVarDecl>(variableOf(a));
-    const auto *right = dyn_cast_or_null<ParmVarDecl>(variableOf(b));
-    return isSameExpression(a, b, context.facts.context) ||
-           (left && right && areGivenTheSame(*left, *right, context, depth + 1));
-  };
-  return llvm::any_of(program.calls.callsTo(*function), [&](const Call &call) {
-    const Expr *a = call.site.argumentFor(first);
-    const Expr *b = call.site.argumentFor(second);
-    if (!a || !b)
-      return false;
-    SmallVector<const Expr *> lefts;
-    SmallVector<const Expr *> rights;
-    addBases(*a, program, lefts);
-    addBases(*b, program, rights);
-    return llvm::any_of(lefts, [&](const Expr *left) {
-      return llvm::any_of(rights, [&](const Expr *right) { return areSame(*left, *right); });
-    });
-  });
-}
 
 /// Each pointer of each launch is an allocation of its own, and the kernel uses no other.
 bool areAllocatedApart(CheckContext &context) {
@@ -143,7 +86,7 @@ bool isPassedTwice(ArrayRef<const ParmVarDecl *> parameters, CheckContext &conte
         return a && b && a->allocation && a->allocation == b->allocation;
       };
       if (areCompared({Origin::Kind::Pointee, own}, {Origin::Kind::Pointee, other}, facts) ||
-          areGivenTheSame(*own, *other, context) ||
+          areGivenTheSame(*own, *other, program) ||
           llvm::any_of(program.calls.callsTo(facts.function), passesSame) ||
           llvm::any_of(program.launches.of(facts.function).all, sharesAllocation))
         return true;

@@ -32,7 +32,7 @@ public:
       return std::nullopt;
     assumeApart(plan.hazards, builder, facts);
     if (facts.tripsOf(loop).assumesNoWrap)
-      builder.assume("the counter does not wrap");
+      builder.assume("the counter does not wrap, nor does its bound");
 
     Code name = builder.name(*counter.variable);
     component = builder.name(builder.freshName("lane"), facts.context.IntTy);
@@ -80,7 +80,11 @@ private:
                                    plan.width));
     if (llvm::any_of(stream, [](const Access *it) { return it->reads; }))
       before.push_back(assignment(staged, wide->lvalue(false, *loop.body, builder)));
-    if (llvm::any_of(stream, [](const Access *it) { return it->writes; }))
+    bool writes = llvm::any_of(stream, [](const Access *it) { return it->writes; });
+    // The first may be a read through a pointer to constants.
+    if (writes && first.lvalue->getType().isConstQualified())
+      return builder.giveUp();
+    if (writes)
       after.push_back(assignment(wide->lvalue(true, *loop.body, builder), staged));
     for (const Access *access : stream) {
       if (!access->lvalue || !facts.effects.isPure(*access->lvalue) ||

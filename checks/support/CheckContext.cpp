@@ -81,9 +81,14 @@ CodeBuilder CheckContext::newFix(const Stmt &at) {
   Span place = source.expansionOf(at.getSourceRange());
   Span before{source.expansionOf(facts.function.getBody()->getBeginLoc()).begin,
               loop ? source.expansionOf(loop->outermost().stmt->getEndLoc()).end : place.begin};
-  if (llvm::any_of(source.conditionals(), [&](const Conditional &it) {
-        return it.holdsCode && before.contains(it.span) && !it.span.contains(place) &&
-               mayAffectLaterCode(it, *this);
+  Span body = source.expansionOf(facts.function.getBody()->getSourceRange());
+  auto own = llvm::find_if(facts.loops.all(), [&](const Loop &it) { return it.stmt == &at; });
+  if (!hasChosenObject)
+    hasChosenObject = namesChosenObject(*this);
+  if (*hasChosenObject || llvm::any_of(source.conditionals(), [&](const Conditional &it) {
+        return it.holdsCode && body.contains(it.span) && !it.span.contains(place) &&
+               ((before.contains(it.span) && mayAffectLaterCode(it, *this)) ||
+                (own != facts.loops.all().end() && mayReviveVariable(it, *own, *this)));
       }))
     builder.giveUp();
   return builder;

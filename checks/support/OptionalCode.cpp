@@ -1,5 +1,7 @@
 #include "OptionalCode.h"
 
+#include "gpu-tidy/analysis/flow/Execution.h"
+
 namespace clang::gputidy {
 namespace {
 
@@ -27,18 +29,14 @@ std::vector<std::vector<RawToken>> branchesOf(Span span, const Source &source) {
   return branches;
 }
 
-/// Those declared before the offset, whose values or contents the analyses follow.
-llvm::StringSet<> numbersBefore(unsigned offset, const CheckContext &context) {
-  llvm::StringSet<> names;
-  auto add = [&](const VarDecl *variable) {
-    if (variable && !variable->getType()->getPointeeOrArrayElementType()->isFloatingType() &&
-        context.source.expansionOf(variable->getLocation()).begin < offset)
-      names.insert(variable->getName());
-  };
-  llvm::for_each(context.facts.function.parameters(), add);
+std::vector<const VarDecl *> variablesBefore(unsigned offset, const CheckContext &context) {
+  std::vector<const VarDecl *> variables;
+  llvm::append_range(variables, context.facts.function.parameters());
   for (const Access &access : context.facts.effects.accesses())
-    add(access.declared);
-  return names;
+    if (access.declared &&
+        context.source.expansionOf(access.declared->getLocation()).begin < offset)
+      variables.push_back(access.declared);
+  return variables;
 }
 
 /// The first token after the subscripts and members that follow a name.
@@ -57,7 +55,13 @@ tok::TokenKind afterParts(ArrayRef<RawToken> rest) {
 } // namespace
 
 bool mayAffectLaterCode(const Conditional &conditional, const CheckContext &context) {
-  llvm::StringSet<> numbers = numbersBefore(conditional.span.begin, context);
+  // The analyses follow no float's value.
+  llvm::StringSet<> followed;
+  llvm::StringSet<> leadingToFloats;
+  for (const VarDecl *variable : variablesBefore(conditional.span.begin, context))
+    if (QualType type = variable->getType(); !type->isFloatingType())
+      (type->getPointeeOrArrayElementType()->isFloatingType() ? leadingToFloats : followed)
+          .insert(variable->getName());
   for (ArrayRef<RawToken> branch : branchesOf(conditional.span, context.source)) {
     if (branch.back().kind != tok::semi && branch.back().kind != tok::r_brace)
       return true;
@@ -66,12 +70,53 @@ bool mayAffectLaterCode(const Conditional &conditional, const CheckContext &cont
       tok::TokenKind before = at == 0 ? tok::semi : branch[at - 1].kind;
       bool isChanged = isAssignment(afterParts(branch.drop_front(at + 1))) ||
                        before == tok::plusplus || before == tok::minusminus;
+      bool isDereferenced = branch[at + 1].kind == tok::l_square ||
+                            (before == tok::star && branch[at + 1].kind != tok::plusplus &&
+                             branch[at + 1].kind != tok::minusminus);
       if (llvm::is_contained<StringRef>({"return", "break", "continue", "goto"}, word) ||
-          (isChanged && numbers.contains(word)))
+          (isChanged &&
+           (followed.contains(word) || (leadingToFloats.contains(word) && !isDereferenced))))
         return true;
     }
   }
   return false;
+}
+
+bool mayReviveVariable(const Conditional &conditional, const Loop &loop,
+                       const CheckContext &context) {
+  FunctionFacts &facts = context.facts;
+  llvm::StringSet<> words;
+  for (ArrayRef<RawToken> branch : branchesOf(conditional.span, context.source))
+    for (const RawToken &token : branch)
+      words.insert(context.source.text(token.span));
+  return llvm::any_of(facts.effects.accessesIn(*loop.stmt), [&](const Access &it) {
+    const VarDecl *variable = it.writes ? it.origin.variable() : nullptr;
+    const Stmt *declaration = variable ? facts.tree.declarationOf(*variable) : nullptr;
+    return variable && words.contains(variable->getName()) &&
+           facts.definitions.isPlainLocal(*variable) &&
+           !(declaration && facts.tree.contains(*loop.stmt, *declaration)) &&
+           isDeadAfter(*variable, loop, facts);
+  });
+}
+
+bool namesChosenObject(CheckContext &context) {
+  const SourceManager &sources = context.facts.context.getSourceManager();
+  return llvm::any_of(context.facts.tree.nodes(), [&](const Stmt *node) {
+    const auto *name = dyn_cast<DeclRefExpr>(node);
+    const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    if (!variable || !variable->isLocalVarDeclOrParm() || name->isNonOdrUse())
+      return false;
+    if (sources.isMacroBodyExpansion(name->getLocation()) &&
+        context.variants.ofText(name->getLocation()) == Variant::Value)
+      return true;
+    // Another branch may make it a second name of something.
+    Span declaration = context.source.expansionOf(variable->getLocation());
+    Span use = context.source.expansionOf(name->getLocation());
+    return llvm::any_of(context.source.conditionals(), [&](const Conditional &it) {
+      return it.span.contains(declaration) && !it.span.contains(use) &&
+             (variable->getType()->isPointerType() || context.source.text(it.span).contains('&'));
+    });
+  });
 }
 
 } // namespace clang::gputidy

@@ -2,6 +2,7 @@
 
 #include "gpu-tidy/analysis/memory/Alignment.h"
 #include "gpu-tidy/program/Program.h"
+#include "gpu-tidy/program/SameArgument.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
 namespace clang::gputidy {
@@ -68,6 +69,16 @@ Overlap Arguments::overlapAtCalls(Origin a, Origin b, const FunctionDecl &callee
   return worst;
 }
 
+/// They are two members of one union, or two parameters that get the same argument.
+static bool areOnePointer(Origin a, Origin b, Program &program) {
+  if (a.decl == b.decl && a.field && b.field)
+    return a.field->getParent() == b.field->getParent() && a.field->getParent()->isUnion();
+  const auto *first = dyn_cast_or_null<ParmVarDecl>(a.decl);
+  const auto *second = dyn_cast_or_null<ParmVarDecl>(b.decl);
+  return first && second && a.kind == Origin::Kind::Pointee && b.kind == Origin::Kind::Pointee &&
+         areGivenTheSame(*first, *second, program);
+}
+
 Overlap Arguments::overlapOf(Origin a, Origin b, unsigned depth) {
   // `Objects` has tried this before it asks.
   if (auto known = depth == 0 ? std::nullopt : objects().overlapInAnyCall(a, b))
@@ -84,6 +95,8 @@ Overlap Arguments::overlapOf(Origin a, Origin b, unsigned depth) {
   if (owner && !program.callables.launchOf(*owner))
     overlap =
         isKernel(*owner) ? overlapAtLaunches(a, b, *owner) : overlapAtCalls(a, b, *owner, depth);
+  if (overlap == Overlap::Possible && areOnePointer(a, b, program))
+    overlap = Overlap::Likely;
   Space first = likelySpaceOf(a);
   Space second = likelySpaceOf(b);
   bool spacesDiffer = first != second && first != Space::Unknown && second != Space::Unknown;

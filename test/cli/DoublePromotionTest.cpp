@@ -66,3 +66,13 @@ TEST_CASE("a macro that repeats its argument gives one finding") {
                        {}),
              Contains(" 1 warning"));
 }
+
+TEST_CASE("a promotion has no fix where its own constants need a double") {
+  std::string value =
+      GENERATE("x * 0.1 + 16777217 - 16777216", "0.1 * x * 1e30f * 1e30f / 1e30f / 1e30f");
+  Sandbox box;
+  box.write("a.hip", kernel("k", "float x = in[t];\nout[t] = " + value + ";"));
+  Linted linted = box.lint({"--checks=-*,gpu-double-promotion", "a.hip"});
+  REQUIRE(linted.findings.size() == 1);
+  CHECK(linted.findings[0].fix == "none");
+}

@@ -393,3 +393,29 @@ void host() {
   CHECK(fixOf("gpu-missing-restrict", "#define SOURCE c" + source) == "safe");
   CHECK(fixOf("gpu-missing-restrict", source, {"--", "-DSOURCE=c"}) == "assumed");
 }
+
+TEST_CASE("no fix takes a variable for dead that a later #if reads") {
+  auto [check, loop] = GENERATE(table<std::string, std::string>({
+      {"gpu-loop-invariant", "for (int i = 0; i < n; ++i) {\n  last = m / n;\n  idx[i] = last;\n}"},
+      {"gpu-loop-accumulator", "for (last = 0; last < n; ++last)\n  out[0] += in[last];"},
+  }));
+  auto withOptional = [&](const std::string &value) {
+    return fixOf(check, kernel("k", "int last = -1;\n" + loop +
+                                        "\n#ifdef CHECKED\nout[9] = " + value + ";\n#endif"));
+  };
+  CHECK(withOptional("m") != "none");
+  CHECK(withOptional("last") == "none");
+}
+
+TEST_CASE("no fix rests on which object a name stands for in this build") {
+  auto [target, fix] = GENERATE(table<std::string, std::string>({
+      {"#define to out", "safe"},
+      {"float *to = out;\n#ifdef OTHER\n*to = 0;\n#endif", "safe"},
+      {"#ifdef OTHER\n#define to in\n#else\n#define to out\n#endif", "none"},
+      {"#ifdef OTHER\nfloat *to = in;\n#else\nfloat *to = out;\n#endif", "none"},
+      {"float *to = out;\n#ifdef OTHER\nto = in;\n#endif", "none"},
+  }));
+  CHECK(fixOf("gpu-loop-invariant",
+              "__global__ void k(float *__restrict__ out, float *__restrict__ in, int n) {\n" +
+                  target + "\n  for (int i = 0; i < n; ++i)\n    to[i] += in[0];\n}") == fix);
+}

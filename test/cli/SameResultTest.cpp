@@ -148,3 +148,43 @@ __global__ void k(int *p, int *q, int n) {
   CHECK(isFixedWith("p, q"));
   CHECK(!isFixedWith("p, p"));
 }
+
+TEST_CASE("two parameters that a call gives one array are not assumed apart") {
+  auto [call, isFixed] = GENERATE(table<std::string, bool>({
+      {"add(b.p, 4, b.q);", true},
+      {"add(b.p, 4, b.p);", false},
+      {"add(rows[n], 4, rows[n]);", false},
+      {"float *same = b.p;\nadd(b.p, 4, same);", false},
+  }));
+  std::string source = R"(#include <hip/hip_runtime.h>
+struct Buffers { float *p, *q; };
+__global__ void k(float *to, int n, const float *from) {
+  for (int i = 0; i < n; ++i)
+    to[i] += from[0];
+}
+void add(float *to, int n, const float *from) { k<<<1, 1>>>(to, n * 100, from); }
+void host(Buffers b, float **rows, int n) {
+)" + call + "\n}\n";
+  CAPTURE(call);
+  CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-loop-invariant"}) != source) == isFixed);
+}
+
+TEST_CASE("a loop is not safely distributed on arithmetic that may wrap") {
+  std::string loop =
+      GENERATE("for (long i = 0; i < n; ++i) {\n  o[3 * i + 1] += 1;\n  o[3 * i + 3 * u] *= 2;\n}",
+               "for (int i = 0; i < lost + 2; ++i) {\n  o[i] += 1;\n  o[i + 2] *= 2;\n}");
+  std::string source =
+      "#include <hip/hip_runtime.h>\n__global__ void k(float *o, unsigned u, int n) {\n"
+      "int lost = (u - u * 4 / 4) >> 30;\n#pragma clang loop distribute(enable)\n" +
+      loop + "\n}\n";
+  CHECK(fixed(source, {"--fix", "--checks=-*,gpu-expand-loop-pragma"}) == source);
+}
+
+TEST_CASE("no wide store goes through a pointer to constants") {
+  std::string source = "#include <hip/hip_runtime.h>\n" + kernel("k", R"(const float *view = out;
+for (int i = 0; i < 4 * n; ++i) {
+  float x = view[i];
+  out[i] = x + in[i];
+})");
+  CHECK(fixed(source, {"--fix-notes", "--checks=-*,gpu-vectorizable-loop"}) == source);
+}

@@ -104,6 +104,7 @@ private:
   bool isRewritable();
 
   std::optional<bool> rewritable;
+  std::optional<bool> hasChosenObject;
   const CheckInfo *running = nullptr;
   std::vector<Finding> findings;
   llvm::DenseMap<const Loop *, unsigned> rewrites;

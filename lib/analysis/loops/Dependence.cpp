@@ -21,6 +21,8 @@ struct Walk {
   Polynomial stride;
   Integer size;
   bool mayWrap;
+  /// Its start or stride is what was meant, which a wrap would move by a power of two.
+  bool isUnwrapped;
 };
 
 std::optional<Walk> walkOf(const Access &access, const Loop &loop, FunctionFacts &facts) {
@@ -29,10 +31,12 @@ std::optional<Walk> walkOf(const Access &access, const Loop &loop, FunctionFacts
   auto size = facts.values.sizeOf(access);
   if (!size || !stride.isKnown() || facts.inductions.mayWrapSoon(address, loop))
     return std::nullopt;
-  return Walk{facts.symbols.unwrapWide(facts.inductions.atStart(address, loop)).asMeant(),
-              facts.symbols.unwrapWide(stride).asMeant(), *size,
-              facts.inductions.mayWrap(
-                  facts.inductions.conditionsAt(*access.at).simplified(address), loop)};
+  Unwrapped start = facts.symbols.unwrapWide(facts.inductions.atStart(address, loop));
+  Unwrapped step = facts.symbols.unwrapWide(stride);
+  return Walk{
+      start.asMeant(), step.asMeant(), *size,
+      facts.inductions.mayWrap(facts.inductions.conditionsAt(*access.at).simplified(address), loop),
+      start.assumesNoWrap() || step.assumesNoWrap()};
 }
 
 /// The `d` for which `gap + stride * d` lies strictly between `-second.size` and `first.size`.
@@ -70,7 +74,9 @@ Dependence between(const Walk &first, const Walk &second, Interval possible, Sym
       greatestCommonDivisor(first.stride.commonDivisor(), second.stride.commonDivisor()));
   Integer residue = modulo(gap.constantTerm(), period);
   if (gap.isKnown() && residue >= first.size && residue + second.size <= period)
-    return {Kind::None};
+    return {.kind = Kind::None,
+            .assumesNoWrap =
+                (first.isUnwrapped || second.isUnwrapped) && (period & (period - 1)) != 0};
   return {Kind::Unknown};
 }
 
@@ -87,7 +93,8 @@ Dependence dependenceOf(const Access &first, const Access &second, const Loop &l
   if (facts.objects.overlapOf(first.origin, second.origin) != Overlap::Likely ||
       (!first.writes && !second.writes))
     return dependenceOf(first, second, facts);
-  auto bound = facts.tripsOf(loop).bound;
+  const TripCount &trips = facts.tripsOf(loop);
+  auto bound = trips.exact && trips.assumesNoWrap ? std::nullopt : trips.bound;
   Interval possible = bound ? Interval{1 - *bound, *bound - 1} : Interval::everything();
   auto one = walkOf(first, loop, facts);
   auto other = walkOf(second, loop, facts);
@@ -98,7 +105,7 @@ Dependence dependenceOf(const Access &first, const Access &second, const Loop &l
   if (!one || !other || one->stride == 0 || other->stride == 0)
     return {};
   Dependence dependence = between(*one, *other, possible, facts.symbols);
-  dependence.assumesNoWrap = one->mayWrap || other->mayWrap;
+  dependence.assumesNoWrap |= one->mayWrap || other->mayWrap;
   return dependence;
 }
 

@@ -20,7 +20,7 @@ struct Dependence {
   Interval distances;
   /// For IfOverlapping: whether the optimizer fears it too.
   Overlap overlap = Overlap::Never;
-  /// The answer holds only if a 32-bit index does not wrap as the loop goes on.
+  /// The answer holds only if a 32-bit index does not wrap.
   bool assumesNoWrap = false;
 };
 
