@@ -86,7 +86,7 @@ bool isPassedTwice(ArrayRef<const ParmVarDecl *> parameters, CheckContext &conte
         return a && b && a->allocation && a->allocation == b->allocation;
       };
       if (areCompared({Origin::Kind::Pointee, own}, {Origin::Kind::Pointee, other}, facts) ||
-          areGivenTheSame(*own, *other, program) ||
+          areGivenTheSame(*own, *other, Sameness::Perhaps, program) ||
           llvm::any_of(program.calls.callsTo(facts.function), passesSame) ||
           llvm::any_of(program.launches.of(facts.function).all, sharesAllocation))
         return true;

@@ -76,7 +76,7 @@ static bool areOnePointer(Origin a, Origin b, Program &program) {
   const auto *first = dyn_cast_or_null<ParmVarDecl>(a.decl);
   const auto *second = dyn_cast_or_null<ParmVarDecl>(b.decl);
   return first && second && a.kind == Origin::Kind::Pointee && b.kind == Origin::Kind::Pointee &&
-         areGivenTheSame(*first, *second, program);
+         areGivenTheSame(*first, *second, Sameness::Plainly, program);
 }
 
 Overlap Arguments::overlapOf(Origin a, Origin b, unsigned depth) {

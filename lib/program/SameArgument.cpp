@@ -11,15 +11,16 @@ namespace {
 constexpr unsigned DeepestFollowed = 4;
 
 /// What the pointer may be taken from, without casts and offsets.
-void addBases(const Expr &pointer, Program &program, SmallVectorImpl<const Expr *> &bases,
-              unsigned depth = 0) {
-  auto follow = [&](const Expr *part) { addBases(*part, program, bases, depth); };
+void addBases(const Expr &pointer, Sameness sameness, Program &program,
+              SmallVectorImpl<const Expr *> &bases, unsigned depth = 0) {
+  auto follow = [&](const Expr *part) { addBases(*part, sameness, program, bases, depth); };
   const Expr &bare = *pointer.IgnoreParenCasts();
   if (const auto *omitted = dyn_cast<CXXDefaultArgExpr>(&bare))
     return follow(omitted->getExpr());
   if (const auto *sum = dyn_cast<BinaryOperator>(&bare); sum && sum->isAdditiveOp())
     return follow(sum->getLHS()->getType()->isIntegerType() ? sum->getRHS() : sum->getLHS());
-  if (const auto *choice = dyn_cast<ConditionalOperator>(&bare)) {
+  if (const auto *choice = dyn_cast<ConditionalOperator>(&bare);
+      choice && sameness == Sameness::Perhaps) {
     follow(choice->getTrueExpr());
     return follow(choice->getFalseExpr());
   }
@@ -34,13 +35,15 @@ void addBases(const Expr &pointer, Program &program, SmallVectorImpl<const Expr 
   const VarDecl *variable = variableOf(bare);
   if (!variable || !variable->getType()->isPointerType() || depth++ == DeepestFollowed)
     return;
+  if (sameness == Sameness::Plainly && !program.variables.valuesAssignedTo(*variable).empty())
+    return;
   if (variable->getInit())
     follow(variable->getInit());
   llvm::for_each(program.variables.valuesAssignedTo(*variable), follow);
 }
 
-bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Program &program,
-                     unsigned depth) {
+bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Sameness sameness,
+                     Program &program, unsigned depth) {
   const auto *function = dyn_cast<FunctionDecl>(first.getDeclContext());
   if (!function || function != second.getDeclContext() || depth == DeepestFollowed)
     return false;
@@ -48,7 +51,7 @@ bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Progra
     const auto *left = dyn_cast_or_null<ParmVarDecl>(variableOf(a));
     const auto *right = dyn_cast_or_null<ParmVarDecl>(variableOf(b));
     return isSameExpression(a, b, first.getASTContext()) ||
-           (left && right && areGivenTheSame(*left, *right, program, depth + 1));
+           (left && right && areGivenTheSame(*left, *right, sameness, program, depth + 1));
   };
   return llvm::any_of(program.calls.callsTo(*function), [&](const Call &call) {
     const Expr *a = call.site.argumentFor(first);
@@ -57,8 +60,8 @@ bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Progra
       return false;
     SmallVector<const Expr *> lefts;
     SmallVector<const Expr *> rights;
-    addBases(*a, program, lefts);
-    addBases(*b, program, rights);
+    addBases(*a, sameness, program, lefts);
+    addBases(*b, sameness, program, rights);
     return llvm::any_of(lefts, [&](const Expr *left) {
       return llvm::any_of(rights, [&](const Expr *right) { return areSame(*left, *right); });
     });
@@ -67,8 +70,9 @@ bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Progra
 
 } // namespace
 
-bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Program &program) {
-  return areGivenTheSame(first, second, program, 0);
+bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Sameness sameness,
+                     Program &program) {
+  return areGivenTheSame(first, second, sameness, program, 0);
 }
 
 } // namespace clang::gputidy

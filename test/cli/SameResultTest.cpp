@@ -152,6 +152,9 @@ __global__ void k(int *p, int *q, int n) {
 TEST_CASE("two parameters that a call gives one array are not assumed apart") {
   auto [call, isFixed] = GENERATE(table<std::string, bool>({
       {"add(b.p, 4, b.q);", true},
+      {"add(n ? b.p : b.q, 4, n ? b.q : b.p);", true},
+      {"float *x = b.p, *y = b.q;\nwhile (n--) {\nadd(x, 4, y);\nfloat *t = x;\nx = y;\ny = t;\n}",
+       true},
       {"add(b.p, 4, b.p);", false},
       {"add(rows[n], 4, rows[n]);", false},
       {"float *same = b.p;\nadd(b.p, 4, same);", false},

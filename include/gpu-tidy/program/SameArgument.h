@@ -6,7 +6,14 @@ namespace clang::gputidy {
 
 class Program;
 
+enum class Sameness : std::uint8_t {
+  Plainly,
+  /// Through `?:` and assignments too, which also takes two buffers that swap roles for one.
+  Perhaps,
+};
+
 /// Some call or launch passes one array for both, itself or through its own parameters.
-bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Program &program);
+bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Sameness sameness,
+                     Program &program);
 
 } // namespace clang::gputidy
