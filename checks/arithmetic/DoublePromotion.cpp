@@ -6,6 +6,24 @@
 namespace clang::gputidy {
 namespace {
 
+constexpr double LeastWasteOfLoneTest = 0.07;
+
+/// Each conversion and operation in double precision, where a division or a function is many.
+double costOf(const Promotion &promotion, const SyntaxTree &tree) {
+  constexpr double LongOperation = 8;
+  double operations = 1 + static_cast<double>(promotion.floats.size() + promotion.integers.size());
+  for (const Stmt *node : tree.nodesIn(*promotion.whole))
+    if (const auto *binary = dyn_cast<BinaryOperator>(node);
+        binary && binary->getRHS()->getType()->isSpecificBuiltinType(BuiltinType::Double) &&
+        llvm::none_of(promotion.constants,
+                      [&](const Expr *it) { return tree.contains(*it, *node); }))
+      operations +=
+          llvm::is_contained({BO_Div, BO_DivAssign}, binary->getOpcode()) ? LongOperation : 1;
+  for (const CallExpr *call : promotion.calls)
+    operations += intrinsicOf(*call) == Intrinsic::Math ? LongOperation : 1;
+  return MemoryCost * operations;
+}
+
 void run(CheckContext &context) {
   const SourceManager &sources = context.facts.context.getSourceManager();
   llvm::DenseSet<SourceLocation> places;
@@ -21,13 +39,19 @@ void run(CheckContext &context) {
       cause = context.quote(*promotion.constants.front()) + " is a double";
     std::string where =
         context.source.spanOf(*promotion.whole) ? "in " + context.quote(*promotion.whole) : "there";
-    context.report({.range = promotion.whole->getSourceRange(),
+    Finding finding{.range = promotion.whole->getSourceRange(),
                     .severity = Severity::Warning,
                     .message = cause +
                                (promotion.floats.empty() ? ", so the arithmetic "
                                                          : ", so the float arithmetic ") +
                                where + " runs in double precision",
-                    .fix = floatArithmeticFix(promotion, context)});
+                    .fix = floatArithmeticFix(promotion, context),
+                    .cost = costOf(promotion, context.facts.tree)};
+    if (promotion.whole->getType()->isBooleanType() &&
+        !context.facts.loops.around(*promotion.whole) &&
+        context.wasteOf(finding) < LeastWasteOfLoneTest)
+      finding.severity = Severity::Remark;
+    context.report(std::move(finding));
   }
 }
 

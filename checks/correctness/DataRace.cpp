@@ -1,7 +1,7 @@
+#include "../fixes/Barrier.h"
 #include "../support/WitnessNotes.h"
 
-#include "gpu-tidy/target/DeviceCode.h"
-
+#include "clang/AST/ASTContext.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace clang::gputidy {
@@ -51,24 +51,6 @@ StringRef causeOf(const Race &race) {
   return race.crossesIterations ? ": no barrier ends the iteration" : ": no barrier comes between";
 }
 
-std::optional<Fix> barrierFor(const Race &race, CheckContext &context) {
-  const FunctionDecl &function = context.facts.function;
-  const Stmt *parent =
-      race.barrierPlace ? context.facts.tree.parentOf(*race.barrierPlace) : nullptr;
-  // Another kernel, or the host, may call a helper with only some of its threads.
-  if (!parent || race.isRemark ||
-      (!isKernel(function) && (function.hasAttr<CUDAHostAttr>() ||
-                               context.threads.program.calls.kernelsUsing(function).size() != 1)))
-    return std::nullopt;
-  CodeBuilder builder = context.newFix(*race.barrierPlace);
-  Surroundings barrier;
-  (race.isBarrierAfter ? barrier.after : barrier.before)
-      .push_back(builder.statement(CodeBuilder::call(builder.sdkName(barrierBetween(race)), {})));
-  builder.surround(*race.barrierPlace, *parent, barrier);
-  builder.assume("the two accesses are meant to happen in the order of the code");
-  return builder.finish("add a barrier", race.barrierPlace->getSourceRange());
-}
-
 RacePicture::Side sideOf(const Deed &deed, const CheckContext &context) {
   return {
       deed.thread, describe(deed),
@@ -85,7 +67,7 @@ void run(CheckContext &context) {
                       race.deed.thread, describe(race.deed)));
     finding.notes.front().location = other.expr->getBeginLoc();
     addCallNotes(other.calls, finding.notes);
-    finding.fix = barrierFor(race, context);
+    finding.fix = barrierFix(race, barrierBetween(race), context);
     // It yields to an instantiation in which a warp's barrier is not enough.
     if (race.reach == Race::Reach::Wave)
       finding.cost = 0;

@@ -7,6 +7,7 @@
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/patterns/FlatTiles.h"
 #include "gpu-tidy/patterns/Indexing.h"
+#include "gpu-tidy/program/SharedVariables.h"
 #include "gpu-tidy/target/DeviceCode.h"
 #include "gpu-tidy/target/Occupancy.h"
 #include "gpu-tidy/threads/AccessPattern.h"
@@ -273,22 +274,6 @@ private:
     return best;
   }
 
-  /// All that it or its callees name, though they may reach them through any pointer.
-  llvm::SetVector<const VarDecl *> sharedVariablesOf(const FunctionDecl &user) const {
-    llvm::SetVector<const VarDecl *> variables;
-    llvm::SetVector<const FunctionDecl *> functions;
-    functions.insert(&user);
-    for (size_t next = 0; next < functions.size(); ++next)
-      for (const Stmt *node : facts.trees.of(*functions[next]).nodes()) {
-        const auto *variable = dyn_cast_or_null<VarDecl>(namedBy(*node));
-        if (variable && isSharedVariable(*variable))
-          variables.insert(variable);
-        if (auto call = CallSite::of(*node); call && call->callee && call->callee->getBody())
-          functions.insert(call->callee);
-      }
-    return variables;
-  }
-
   /// Each kernel's spare bytes are shared out among its functions with arrays, since all of
   /// them may be padded in one round.
   Room findRoom() const {
@@ -309,8 +294,16 @@ private:
         if (const auto *rows = facts.context.getAsConstantArrayType(variable->getType()); rows)
           sharers.insert(variable->getDeclContext());
       }
+      Integer launched = 0;
+      if (isKernel(*user))
+        for (const Launch &launch : context.threads.program.launches.of(*user).all) {
+          room.isSharedWithLaunch |= launch.dynamicSharedBytes != 0;
+          // A launch that asks for more has opted in to a higher limit.
+          if (launch.dynamicSharedBytes <= spare)
+            launched = std::max(launched, launch.dynamicSharedBytes.value_or(0));
+        }
       room.usedBytes = std::max(room.usedBytes, context.threads.target.sharedBytes - spare);
-      room.bytes = std::min(room.bytes, spare / static_cast<Integer>(sharers.size()));
+      room.bytes = std::min(room.bytes, (spare - launched) / static_cast<Integer>(sharers.size()));
     }
     return room;
   }

@@ -38,28 +38,36 @@ void report(const Neighbours &group, CheckContext &context) {
   context.report(std::move(finding));
 }
 
+/// In bytes; 0 where it is not known.
+Integer laneStepOf(const Neighbours &group, CheckContext &context) {
+  const Access &lowest = group.lowest();
+  return context.threads.waves.firstIn(context.facts)
+      .plainStrideOf(context.facts.values.addressOf(lowest), *lowest.at)
+      .value_or(0);
+}
+
 /// As in `in[t - 1] + in[t]`, where no address can be aligned in every lane.
 bool overlapsNextLane(const Neighbours &group, CheckContext &context) {
-  const Access &lowest = group.lowest();
-  auto stride = context.threads.waves.firstIn(context.facts)
-                    .plainStrideOf(context.facts.values.addressOf(lowest), *lowest.at);
-  return stride.value_or(0) != 0 && magnitude(*stride) < group.components * group.elementSize;
+  Integer step = laneStepOf(group, context);
+  return step != 0 && magnitude(step) < group.components * group.elementSize;
 }
 
 /// NVIDIA's wide accesses have 2, 4, 8 or 16 bytes, and start at a multiple of that.
-bool suitsNvidia(const Neighbours &group, FunctionFacts &facts) {
+bool suitsNvidia(const Neighbours &group, CheckContext &context) {
+  FunctionFacts &facts = context.facts;
   Integer bytes = group.components * group.elementSize;
   const Loop *loop = facts.loops.around(*group.lowest().at);
   Polynomial stride = loop
                           ? facts.inductions.strideOf(facts.values.addressOf(group.lowest()), *loop)
                           : Polynomial();
-  return llvm::isPowerOf2_32(group.components) && stride.constant().value_or(0) % bytes == 0;
+  return llvm::isPowerOf2_32(group.components) && stride.constant().value_or(0) % bytes == 0 &&
+         laneStepOf(group, context) % bytes == 0;
 }
 
 void run(CheckContext &context) {
   for (const Neighbours &group : findNeighbours(context.facts))
     if (!overlapsNextLane(group, context) &&
-        (context.threads.target.vendor == Dialect::Hip || suitsNvidia(group, context.facts)))
+        (context.threads.target.vendor == Dialect::Hip || suitsNvidia(group, context)))
       report(group, context);
   for (ArrayRef<const Access *> run : findNeighboursInViews(context.facts))
     context.report(

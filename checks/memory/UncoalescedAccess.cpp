@@ -65,6 +65,9 @@ void weigh(const RecordAccesses &record, const StrideCause &cause, Finding &find
     finding.severity = Severity::Remark;
     finding.message += "; with the accesses beside it, it covers a record of " +
                        toString(record.coveredBytes) + " bytes";
+  } else if (isSparseStore(*record.members.front(), context.facts, context.threads)) {
+    finding.severity = Severity::Remark;
+    finding.message += ", if the data let all lanes store at once";
   } else if (cause.isLone) {
     finding.severity = Severity::Remark;
     finding.message += ", unless that stride is 1";
@@ -96,7 +99,12 @@ void run(CheckContext &context) {
     StrideCause cause = strideCauseOf(record, facts);
     if (finding->severity == Severity::Warning)
       weigh(record, cause, *finding, context);
-    causes.add({cause.lanePart, finding->variant, finding->severity}, access.spelling(), *finding);
+    // Each call of an accessor has a symbol of its own for its address.
+    bool isCalled =
+        access.lvalue && CallSite::of(*access.lvalue) && record.pattern.stride.isKnown();
+    causes.add(
+        {isCalled ? record.pattern.stride : cause.lanePart, finding->variant, finding->severity},
+        access.spelling(), *finding);
   }
   causes.report();
   if (hasAny(facts.effects.effectsIn(*facts.function.getBody()), Effect::Opaque))

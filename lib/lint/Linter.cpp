@@ -71,6 +71,18 @@ bool isPtx(const Stmt *node) {
          !StringRef(text).ltrim().starts_with(".");
 }
 
+/// Moving one of a race's accesses would lose the order that its barrier is to keep.
+void leaveRacesInPlace(MutableArrayRef<Report> reports) {
+  for (const Report &race : reports)
+    if (!race.race.missing.empty() && race.severity == Severity::Warning)
+      for (Report &other : reports)
+        if (other.fix && !other.isBug() && other.fix->effect != Fix::Effect::RemovesConflicts &&
+            other.fixFile == race.place.file &&
+            llvm::any_of(std::array{race.place.offset, race.notes.front().place.offset},
+                         [&](unsigned at) { return other.fix->scope.contains({at, at}); }))
+          other.fix.reset();
+}
+
 class Linter {
 public:
   explicit Linter(const LintRequest &request)
@@ -216,6 +228,7 @@ private:
     if (request.explainsLoops)
       report.loops = explainLoops(context);
     runChecks(context, report);
+    leaveRacesInPlace(report.reports);
     if (request.dumpsFacts)
       report.facts = dumpFacts(context, limits);
   }

@@ -107,7 +107,8 @@ private:
       return std::nullopt;
     SmallVector<Hazard> hazards;
     for (const Access &store : facts.effects.accessesIn(between))
-      if (store.writes && &store != earlier && !store.origin.isLocal())
+      if (store.writes && &store != earlier && !store.origin.isLocal() &&
+          !leavesWithout(store, load, nullptr, facts))
         hazards.push_back({&load, &store, overlapOf(load, store, facts)});
     return among(Cost::Kind::Reload, load, hazards);
   }

@@ -19,15 +19,16 @@ constexpr unsigned IterationsTried = 10;
 static Integer bytesCoveredInLoop(const Access &access, Integer bytes, FunctionFacts &facts) {
   OptimizerModel optimizer(facts);
   Integer element = bytes;
+  Polynomial address = facts.values.addressOf(access);
   for (const Loop *loop = facts.loops.around(*access.at); loop; loop = loop->parent) {
     auto trips = facts.tripsOf(*loop).exact;
     if (!trips || *trips * bytes > LongestShortLoop * element ||
         optimizer.unrollingOf(*loop) == OptimizerModel::Unrolling::Unlikely)
       break;
     auto step =
-        facts.symbols.unwrapWide(facts.inductions.strideOf(facts.values.addressOf(access), *loop))
-            .asMeant()
-            .constant();
+        facts.symbols.unwrapWide(facts.inductions.strideOf(address, *loop)).asMeant().constant();
+    // Once this loop is unrolled, its counter is a constant to the loops around it.
+    address = facts.inductions.atStart(address, *loop);
     if (step && magnitude(*step) == bytes)
       bytes *= *trips;
   }

@@ -63,6 +63,19 @@ StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts) {
   return cause;
 }
 
+bool isSparseStore(const Access &access, FunctionFacts &facts, Threads &threads) {
+  if (!access.writes || access.reads)
+    return false;
+  for (const Stmt *inner = access.at; const Stmt *outer = facts.tree.parentOf(*inner);
+       inner = outer)
+    if (const auto *branch = dyn_cast<IfStmt>(outer);
+        branch && inner == branch->getThen() && !branch->getElse() && branch->getCond() &&
+        facts.loops.around(*branch) &&
+        threads.uniformities.of(facts).of(*branch->getCond()).has(Variation::Loaded))
+      return true;
+  return false;
+}
+
 std::vector<BufferAccess> findBufferAccesses(FunctionFacts &facts, SampleWave &wave) {
   std::vector<BufferAccess> found;
   for (const Stmt *node : facts.tree.calls()) {

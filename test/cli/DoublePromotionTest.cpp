@@ -76,3 +76,13 @@ TEST_CASE("a promotion has no fix where its own constants need a double") {
   REQUIRE(linted.findings.size() == 1);
   CHECK(linted.findings[0].fix == "none");
 }
+
+TEST_CASE("a comparison in double beside much heavier work is a remark") {
+  Sandbox box;
+  box.write("a.hip", kernel("k", "float s = in[t] > 0.1;\nfor (int i = 0; i < n; ++i)\n  s += "
+                                 "in[i] * in[i + m] * 0.3;\nout[t] = s;"));
+  Linted linted = box.lint({"--checks=-*,gpu-double-promotion", "a.hip"});
+  REQUIRE(linted.findings.size() == 2);
+  CHECK(linted.findings[0].severity == "remark");
+  CHECK(linted.findings[1].severity == "warning");
+}

@@ -128,3 +128,42 @@ void launch(int *p) { k<<<1, 128>>>(p); })",
              Catch::Matches(
                  R"([^]*reads byte [5-9]\d\d of 'rows'[^]*|[^]*reads byte 10\d\d of 'rows'[^]*)"));
 }
+
+TEST_CASE("no barrier goes where another launch or a destructor sends only some threads") {
+  auto [use, getsBarrier] = GENERATE(table<std::string, bool>({
+      {"if (all) stage(tile, out);", true},
+      {"if (all || threadIdx.x == 0) stage(tile, out);", false},
+      {"if (threadIdx.x < 64) stage(tile, out);", false},
+      {"if (all) stage(tile, out);\nelse if (threadIdx.x == 0) stage(tile, out);", false},
+      {"stage(tile, out);\nstruct Last { int *p; __device__ ~Last() { stage(p, p); } };", false},
+  }));
+  Sandbox box;
+  box.write("a.cu", R"(__device__ void stage(int *tile, int *out) {
+  tile[threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.x] = tile[63 - threadIdx.x];
+}
+__global__ void k(int *out, int all) {
+  __shared__ int tile[128];
+)" + use + "\n}\nvoid run(int *out) { k<<<1, 64>>>(out, 1); }\n");
+  Linted linted = box.lint({OnlyRaces, "a.cu"});
+  CAPTURE(use);
+  REQUIRE(linted.findings.size() == 1);
+  CHECK((linted.findings[0].fix == "assumed") == getsBarrier);
+}
+
+TEST_CASE("a racing read is not hoisted above its write") {
+  auto isHoisted = [](const std::string &index) {
+    std::string source = R"(#include <hip/hip_runtime.h>
+__global__ void k(float *__restrict__ out, int n) {
+  __shared__ float tile[512];
+  int t = threadIdx.x;
+  for (int i = 0; i < n; ++i) {
+    tile[t] = i;
+    out[i * 256 + t] = sqrtf(tile[)" +
+                         index +
+                         "]);\n  }\n}\nvoid run(float *out, int n) { k<<<1, 256>>>(out, n); }\n";
+    return fixed(source, {"--fix", "--checks=-*,gpu-data-race,gpu-loop-invariant"}) != source;
+  };
+  CHECK(isHoisted("256 + t"));
+  CHECK(!isHoisted("255 - t"));
+}

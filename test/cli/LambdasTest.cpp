@@ -174,8 +174,8 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("run", &run); }
   std::string option = GENERATE("--sdk=none", "--sdk=auto", "--offload-arch=gfx942");
   INFO(option);
   Linted linted = box.lint({option, "--strict", "a.cu"});
-  CHECK(linted.warnings() ==
-        Words{"6 gpu-uncoalesced-access", "7 gpu-uncoalesced-access", "9 gpu-uncoalesced-access"});
+  CHECK(linted.warnings() == Words{"6 gpu-uncoalesced-access", "9 gpu-uncoalesced-access"});
+  CHECK_THAT(linted.out, Contains("'row[1]' has the same stride"));
   CHECK_THAT(linted.out, Contains("128 threads (as launched)"));
   CHECK(linted.status == 0);
 }

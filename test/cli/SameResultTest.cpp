@@ -191,3 +191,49 @@ for (int i = 0; i < 4 * n; ++i) {
 })");
   CHECK(fixed(source, {"--fix-notes", "--checks=-*,gpu-vectorizable-loop"}) == source);
 }
+
+TEST_CASE("padding leaves room for shared memory that is reached implicitly, or launched") {
+  auto [use, bytes, isPadded] = GENERATE(table<std::string, std::string, bool>({
+      {"", "0", true},
+      {"", "45056", false},
+      {"Flush flush{out};", "0", false},
+      {"Filled filled;", "0", false},
+      {"take();", "0", false},
+      {"auto *through = big; through();", "0", false},
+  }));
+  Sandbox box;
+  box.write("a.cu", R"(__device__ float big() {
+  __shared__ float rest[11264];
+  return rest[threadIdx.x];
+}
+struct Flush { float *p; __device__ ~Flush() { *p = big(); } };
+struct Filled { float value = big(); };
+__device__ void take(float = big()) {}
+__global__ void k(float *out) {
+  )" + use + R"(
+  unsigned x = threadIdx.x % 32, y = threadIdx.y % 32;
+  __shared__ float tile[32][32];
+  tile[x][y] = out[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = tile[y][x];
+}
+void run(float *out) { k<<<1, dim3(32, 32), )" +
+                        bytes + ">>>(out); }\n");
+  Linted linted = box.lint({"--checks=-*,gpu-bank-conflict", "a.cu"});
+  CAPTURE(use, bytes);
+  REQUIRE(linted.findings.size() == 1);
+  CHECK((linted.findings[0].fix != "none") == isPadded);
+}
+
+TEST_CASE("a default argument counts as passed") {
+  auto isFixedWith = [](const std::string &array) {
+    std::string source = "#include <hip/hip_runtime.h>\n__device__ int table[64];\n__device__ void "
+                         "fill(int n, int *from = table) {\n"
+                         "  for (int i = 0; i < n; ++i)\n    table[i] = from[1] / n + i;\n}\n"
+                         "__global__ void k(int *other, int n) { fill(n" +
+                         array + "); }\n";
+    return fixed(source, {"--fix-notes", "--checks=-*,gpu-loop-invariant"}) != source;
+  };
+  CHECK(isFixedWith(", other"));
+  CHECK(!isFixedWith(""));
+}

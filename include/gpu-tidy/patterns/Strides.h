@@ -24,4 +24,7 @@ struct BufferAccess {
 };
 std::vector<BufferAccess> findBufferAccesses(FunctionFacts &facts, SampleWave &wave);
 
+/// A search loop makes it only for a hit, which few lanes have in the same iteration.
+bool isSparseStore(const Access &access, FunctionFacts &facts, Threads &threads);
+
 } // namespace clang::gputidy

@@ -67,6 +67,18 @@ std::optional<Preconditions> preconditionsOf(const Stmt &node, const Loop &outer
   return std::nullopt;
 }
 
+bool leavesWithout(const Access &from, const Access &avoided, const CFGBlock *exit,
+                   FunctionFacts &facts) {
+  const CFGBlock *block = facts.flow.positionOf(from).block;
+  const CFGBlock *shunned = facts.flow.positionOf(avoided).block;
+  for (llvm::SmallPtrSet<const CFGBlock *, 4> seen;
+       block && block != shunned && seen.insert(block).second;
+       block = block->succ_size() == 1 ? block->succ_begin()->getReachableBlock() : nullptr)
+    if (block == exit || block->succ_empty())
+      return true;
+  return false;
+}
+
 bool isDeadAfter(const VarDecl &variable, const Loop &loop, FunctionFacts &facts) {
   return llvm::none_of(loop.earlyExits, llvm::IsaPred<GotoStmt, IndirectGotoStmt>) && loop.exit &&
          !facts.definitions.isLiveAt(variable, *loop.exit);

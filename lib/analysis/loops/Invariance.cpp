@@ -121,7 +121,8 @@ Invariance::Verdict Invariance::judgeAgainstWrites(const Access &read, const Loo
     if (overlap == Overlap::Never)
       return true;
     if (overlap <= Overlap::Possible) {
-      if (llvm::none_of(verdict.hazards, [&](const Hazard &it) {
+      if (!leavesWithout(write, read, loop.exit, facts) &&
+          llvm::none_of(verdict.hazards, [&](const Hazard &it) {
             return it.write->origin == write.origin && it.overlap == overlap &&
                    sliceOf(*it.write, facts) == sliceOf(write, facts);
           }))

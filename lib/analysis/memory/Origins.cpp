@@ -213,6 +213,8 @@ Origin Origins::ofPointer(const Expr &pointer, const FunctionDecl &function) {
   const Expr &expr = *pointer.IgnoreParens();
   if (isa<ParenListExpr>(expr))
     return {};
+  if (const auto *omitted = dyn_cast<CXXDefaultArgExpr>(&expr))
+    return ofPointer(*omitted->getExpr(), function);
   if (expr.getType()->isArrayType())
     return ofLValue(expr, function);
   if (const Expr *base = derivedFrom(expr))

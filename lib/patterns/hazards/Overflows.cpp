@@ -25,6 +25,13 @@ const Touch *accessBy(const Sighting &sighting, const Factors &lead, KernelModel
   return nullptr;
 }
 
+/// The wide value is multiplied by another extent, so the product counts rows and not elements.
+bool countsRows(const Touch &touch, const Factors &lead) {
+  return llvm::all_of(touch.offset.terms(), [&](const Polynomial::Term &it) {
+    return !std::ranges::includes(it.factors, lead) || it.factors.size() > lead.size();
+  });
+}
+
 /// A search ends soonest where all factors but the widest have a given size.
 std::optional<Witness> witnessOf(Guard claim, const Factors &factors, Inquiry &inquiry) {
   auto highest = [&](SymbolId id) { return inquiry.terms.symbols()[id].range.highest; };
@@ -97,7 +104,8 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
     Testimony testimony(model, *witness);
     IndexOverflow &overflow = found.emplace_back();
     overflow.deed = testimony.of(it);
-    overflow.isRemark = overflow.isUsual = isUsual(product, model);
+    overflow.isUsual = isUsual(product, model);
+    overflow.isRemark = overflow.isUsual || countsRows(*touch, leadOf(product));
     overflow.factors = {testimony.valueOf(a), testimony.valueOf(b)};
     overflow.access = touch->expr;
   }

@@ -21,6 +21,11 @@ std::optional<Preconditions> preconditionsOf(const Stmt &node, const Loop &outer
 /// Every iteration that goes round passes the node.
 bool runsOnEveryIteration(const Stmt &node, const Loop &loop, FunctionFacts &facts);
 
+/// After `from`, control goes straight to the end of the function or to `exit`, and not by
+/// `avoided`.
+bool leavesWithout(const Access &from, const Access &avoided, const CFGBlock *exit,
+                   FunctionFacts &facts);
+
 /// No way out of the loop leads to a read of what the plain local holds then.
 bool isDeadAfter(const VarDecl &variable, const Loop &loop, FunctionFacts &facts);
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "clang/AST/Decl.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace clang::gputidy {
+
+/// Those that it names, or any function that it names or calls, if only implicitly.
+llvm::SetVector<const VarDecl *> sharedVariablesOf(const FunctionDecl &function);
+
+} // namespace clang::gputidy

@@ -1,0 +1,85 @@
+// Code that looks wasteful or wrong and is not, each beside the same code where it is.
+#include "support/Sandbox.h"
+
+using namespace testing;
+
+namespace {
+
+size_t warningsOf(const std::string &check, const std::string &source,
+                  const std::string &file = "a.hip") {
+  Sandbox box;
+  box.write(file, source);
+  return box.lint({"--min-severity=warning", "--checks=-*," + check, file}).findings.size();
+}
+
+} // namespace
+
+TEST_CASE("a store that control never comes back from keeps no load in place") {
+  auto searching = [](const std::string &leave) {
+    return kernel("k",
+                  "for (int i = 0; i < n; ++i)\n  if (in[i] != in[m]) {\n    out[t] = i;\n    " +
+                      leave + "\n  }");
+  };
+  CHECK(warningsOf("gpu-loop-invariant", searching("")) == 1);
+  CHECK(warningsOf("gpu-loop-invariant", searching("return;")) == 0);
+  CHECK(warningsOf("gpu-loop-invariant", searching("break;")) == 0);
+  auto testing = [](const std::string &leave) {
+    std::string step = "if (in[t] > n) {\n  out[t] = 1;\n  " + leave + "\n}\n";
+    return kernel("k", step + step + step + step);
+  };
+  CHECK(warningsOf("gpu-missing-restrict", testing("")) == 1);
+  CHECK(warningsOf("gpu-missing-restrict", testing("return;")) == 0);
+}
+
+TEST_CASE("a product that only numbers the rows is not expected to overflow") {
+  auto storing = [](const std::string &index) {
+    return "__global__ void k(float *out, int plane, int height, int pitch) {\n  out[" + index +
+           "] = 0;\n}\n";
+  };
+  CHECK(warningsOf("gpu-index-overflow", storing("(size_t)(plane * height) + pitch")) == 1);
+  CHECK(warningsOf("gpu-index-overflow", storing("(size_t)(plane * height) * pitch")) == 0);
+}
+
+TEST_CASE("no wide load is advised that most of NVIDIA's lanes could not align") {
+  auto reading = [](const std::string &width) {
+    return "__global__ void k(float *out, const float *in) {\n  unsigned at = threadIdx.x * " +
+           width + ";\n  out[threadIdx.x] = in[at] + in[at + 1] + in[at + 2] + in[at + 3];\n}\n";
+  };
+  CHECK(warningsOf("gpu-adjacent-access", reading("8 + blockIdx.x"), "a.cu") == 1);
+  CHECK(warningsOf("gpu-adjacent-access", reading("7 + blockIdx.x"), "a.cu") == 0);
+}
+
+TEST_CASE("loads that an outer unrolled loop sets side by side are judged as merged") {
+  auto walking = [](const std::string &step) {
+    return R"(__global__ void __launch_bounds__(64) k(float *out) {
+  __shared__ float tile[4096];
+  tile[threadIdx.x] = out[0];
+  __syncthreads();
+  float sum = 0, *row = tile + threadIdx.x / 4 * 16;
+#pragma unroll
+  for (int k = 0; k < 4; ++k)
+#pragma unroll
+    for (int i = 0; i < 32; ++i)
+      sum += row[i / 4 * 256 + k * )" +
+           step + "];\n  out[threadIdx.x] = sum;\n}\n";
+  };
+  CHECK(warningsOf("gpu-bank-conflict", walking("3"), "a.cu") == 1);
+  CHECK(warningsOf("gpu-bank-conflict", walking("1"), "a.cu") == 0);
+}
+
+TEST_CASE("a store that a search makes only for its hits is no warning") {
+  auto searching = [](const std::string &test) {
+    return kernel("k", "for (int i = 0; i < n; ++i)\n  if (" + test + ")\n    idx[t * n + i] = i;");
+  };
+  CHECK(warningsOf("gpu-uncoalesced-access", searching("i != m")) == 1);
+  CHECK(warningsOf("gpu-uncoalesced-access", searching("in[i * n + t] > 0")) == 0);
+}
+
+TEST_CASE("the fields of one row behind an accessor are one finding") {
+  CHECK(warningsOf("gpu-uncoalesced-access", R"(#include <torch/extension.h>
+__global__ void k(torch::PackedTensorAccessor32<float, 2, torch::RestrictPtrTraits> poses) {
+  int row = threadIdx.x;
+  poses[row][0] = poses[row][1] + poses[row][2];
+})",
+                   "a.cu") == 1);
+}
