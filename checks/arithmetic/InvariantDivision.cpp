@@ -1,6 +1,7 @@
 #include "../fixes/Reciprocal.h"
 
 #include "gpu-tidy/analysis/flow/Execution.h"
+#include "gpu-tidy/patterns/LaunchedCounts.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -32,8 +33,9 @@ void report(const InvariantDivision &group, Invariance &invariance, CheckContext
   Finding finding{.range = first.getSourceRange(), .cost = FloatCost};
   finding.message = "every iteration divides by " + context.quote(group.divisor()) +
                     ", which the loop does not change; ";
-  bool isHot =
-      runsOnEveryIteration(first, *group.loop, facts) && !facts.function.isDependentContext();
+  bool isHot = runsOnEveryIteration(first, *group.loop, facts) &&
+               !facts.function.isDependentContext() &&
+               !isCoveredByGrid(*group.loop, facts, context.threads.program);
   if (type->isFloatingType()) {
     if (isFastMath(first, facts.context.getLangOpts()))
       return;

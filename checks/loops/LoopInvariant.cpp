@@ -1,6 +1,7 @@
 #include "../fixes/HoistedValue.h"
 #include "../support/Wording.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
+#include "gpu-tidy/patterns/LaunchedCounts.h"
 #include "gpu-tidy/patterns/ViewAccesses.h"
 
 namespace clang::gputidy {
@@ -97,7 +98,9 @@ private:
     std::string loop = describe(*invariant.loop, value, context) +
                        describeFellows(joinFellowFields(invariant, later, finding));
     if (obstacle) {
-      finding.severity = Severity::Warning;
+      const Loop *innermost = facts.loops.around(value);
+      if (!innermost || !isCoveredByGrid(*innermost, facts, context.threads.program))
+        finding.severity = Severity::Warning;
       finding.message = subject + " is loaded again on every iteration of " + loop + ": " +
                         describe(*obstacle, context);
       if (obstacle->store)

@@ -1,6 +1,7 @@
 #include "gpu-tidy/patterns/LaunchedCounts.h"
 
 #include "gpu-tidy/program/LaunchConstants.h"
+#include "gpu-tidy/program/LaunchTerms.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
 namespace clang::gputidy {
@@ -8,14 +9,19 @@ namespace clang::gputidy {
 /// A longer loop gains nothing from a known count.
 constexpr Integer MostTrips = 256;
 
+/// As the kernel was given it. Null for any other symbol.
+static const ParmVarDecl *parameterOf(const Symbol &symbol, const Symbols &symbols) {
+  const Symbol *name = symbol.kind == Symbol::Kind::Stored && !symbol.since.block
+                           ? symbols.match(symbol.operands[0], Symbol::Kind::Named)
+                           : nullptr;
+  return name ? dyn_cast<ParmVarDecl>(name->decl) : nullptr;
+}
+
 static std::optional<Integer> launchedValueOf(const Symbol &symbol, FunctionFacts &facts,
                                               Program &program) {
   if (symbol.kind == Symbol::Kind::Thread && symbol.index.kind == ThreadIndex::Kind::BlockSize)
     return blockExtentAtEveryLaunch(facts.function, symbol.index.axis, program);
-  const Symbol *name = symbol.kind == Symbol::Kind::Stored && !symbol.since.block
-                           ? facts.symbols.match(symbol.operands[0], Symbol::Kind::Named)
-                           : nullptr;
-  const auto *parameter = name ? dyn_cast<ParmVarDecl>(name->decl) : nullptr;
+  const ParmVarDecl *parameter = parameterOf(symbol, facts.symbols);
   return parameter ? valueAtEveryLaunch(*parameter, program) : std::nullopt;
 }
 
@@ -49,6 +55,57 @@ std::optional<LaunchedCount> launchedCountOf(const Loop &loop, FunctionFacts &fa
                                                                   : std::nullopt;
   }
   return std::nullopt;
+}
+
+static bool hasThreadForEach(const Launch &launch, const ParmVarDecl &count, Program &program) {
+  if (!launch.blockArgument() || !launch.argumentFor(count))
+    return false;
+  Symbols symbols;
+  LaunchTerms terms = termsOf(launch, symbols, program);
+  constexpr Integer Spare = 2048;
+  bool wasTried = false;
+  for (Integer size : {37, 100'003, 50'000'017}) {
+    auto valueOf = [&](const Polynomial &it) {
+      return symbols
+          .substitute(it,
+                      [&](SymbolId id) -> std::optional<Polynomial> {
+                        if (symbols[id].kind == Symbol::Kind::Stored ||
+                            symbols[id].operands.empty())
+                          return size;
+                        return std::nullopt;
+                      })
+          .constant();
+    };
+    auto elements = valueOf(terms.arguments[count.getFunctionScopeIndex()]);
+    if (!elements || *elements > INT32_MAX)
+      continue;
+    auto threads = valueOf(terms.grid[0] * terms.block[0]);
+    // A grid that is an unknown of its own says nothing of the count.
+    if (threads < elements || *threads > *elements + Spare)
+      return false;
+    wasTried = true;
+  }
+  return wasTried;
+}
+
+bool isCoveredByGrid(const Loop &loop, FunctionFacts &facts, Program &program) {
+  const Induction *counter = facts.tripsOf(loop).counter;
+  auto test = loop.condition ? facts.values.comparisonOf(*loop.condition) : std::nullopt;
+  if (!isKernel(facts.function) || !counter || !test ||
+      facts.symbols.unwrapWide(counter->step).asMeant() !=
+          facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::GridSize, 0}) *
+              facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::BlockSize, 0}))
+    return false;
+  Polynomial bound =
+      facts.symbols.unwrapWide(test->slack).asMeant() + Polynomial::of(counter->symbol) + 1;
+  auto ids = bound.symbols();
+  const ParmVarDecl *count = ids.size() == 1 && bound == Polynomial::of(*ids.begin())
+                                 ? parameterOf(facts.symbols[*ids.begin()], facts.symbols)
+                                 : nullptr;
+  ArrayRef<Launch> launches = program.launches.of(facts.function).all;
+  return count && !launches.empty() && llvm::all_of(launches, [&](const Launch &it) {
+           return hasThreadForEach(it, *count, program);
+         });
 }
 
 } // namespace clang::gputidy

@@ -4,6 +4,7 @@
 #include "gpu-tidy/target/Intrinsics.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/TargetInfo.h"
 
 namespace clang::gputidy {
 namespace {
@@ -62,6 +63,12 @@ private:
     });
   }
 
+  bool isUnit(const Expr &factor) const {
+    llvm::APFloat value(0.0);
+    return !factor.isValueDependent() && factor.EvaluateAsFloat(value, facts.context) &&
+           abs(value).isExactlyValue(1);
+  }
+
   bool addConstant(const Expr &expr) {
     llvm::APFloat value(0.0);
     found.constants.push_back(&expr);
@@ -116,7 +123,10 @@ private:
       return false;
     if (isMadeOfLiterals(expr))
       return addConstant(expr);
-    ++operations;
+    // nvcc drops a factor of 1 or -1 before it narrows. LLVM does not.
+    if (binary->getOpcode() != BO_Mul || !facts.context.getTargetInfo().getTriple().isNVPTX() ||
+        (!isUnit(*binary->getLHS()) && !isUnit(*binary->getRHS())))
+      ++operations;
     return add(*binary->getLHS()) && add(*binary->getRHS());
   }
 

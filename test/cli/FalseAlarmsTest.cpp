@@ -83,3 +83,28 @@ __global__ void k(torch::PackedTensorAccessor32<float, 2, torch::RestrictPtrTrai
 })",
                    "a.cu") == 1);
 }
+
+TEST_CASE("a grid-stride loop that its launches cover repeats nothing") {
+  auto [check, value] = GENERATE(table<std::string, std::string>({
+      {"gpu-invariant-division", "in[i] / scale"},
+      {"gpu-loop-invariant", "in[0]"},
+  }));
+  auto launchedWith = [&](const std::string &grid) {
+    return warningsOf(check, R"(__global__ void k(float *out, const float *in, float scale, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    out[i] = )" + value + ";\n}\nvoid run(float *a, float *b, float s, int n, int m) { k<<<" +
+                                 grid + ", 256>>>(a, b, s, n); }\n");
+  };
+  CHECK(launchedWith("(n + 255) / 256") == 0);
+  CHECK(launchedWith("(n + 1023) / 1024") == 1);
+  CHECK(launchedWith("80") == 1);
+  CHECK(launchedWith("m") == 1);
+}
+
+TEST_CASE("a double factor of -1 leaves one operation, which nvcc narrows") {
+  CHECK(warningsOf("gpu-double-promotion", kernel("k", "out[t] = -3.0 * in[t] * in[n];"), "a.cu") ==
+        1);
+  CHECK(warningsOf("gpu-double-promotion", kernel("k", "out[t] = -1.0 * in[t] * in[n];"), "a.cu") ==
+        0);
+  CHECK(warningsOf("gpu-double-promotion", kernel("k", "out[t] = -1.0 * in[t] * in[n];")) == 1);
+}

@@ -13,4 +13,8 @@ struct LaunchedCount {
 std::optional<LaunchedCount> launchedCountOf(const Loop &loop, FunctionFacts &facts,
                                              Program &program);
 
+/// It strides by the grid, and every launch in the file makes a thread for each element. This is
+/// tried on a few sizes, so it is a guess.
+bool isCoveredByGrid(const Loop &loop, FunctionFacts &facts, Program &program);
+
 } // namespace clang::gputidy
