@@ -81,6 +81,18 @@ bool isBetter(const Unit &trial, const Unit &unit) {
   return lossesOf(trial.report) < lossesOf(unit.report) && kernelsOf(trial) >= kernelsOf(unit);
 }
 
+/// Most retries lead nowhere, so one with much to check is first read without the checks.
+bool isPromising(Unit trial, const Unit &unit, const RunOptions &options) {
+  constexpr size_t ManyFunctions = 500;
+  if (unit.report.functions.size() < ManyFunctions)
+    return true;
+  Config unchecked = *trial.config;
+  unchecked.checks = "-*";
+  trial.config = &unchecked;
+  trial.report = lintUnits(&trial, {}, options).front();
+  return isBetter(trial, unit);
+}
+
 } // namespace
 
 void retryLosses(std::deque<Unit> &units, size_t first, const RunOptions &options) {
@@ -89,7 +101,8 @@ void retryLosses(std::deque<Unit> &units, size_t first, const RunOptions &option
     std::vector<Unit> trials;
     for (Unit &unit : llvm::drop_begin(units, first))
       if (auto trial = unit.report.hasPtx || lossesOf(unit.report) > 0 ? otherWay(unit, options)
-                                                                       : std::nullopt) {
+                                                                       : std::nullopt;
+          trial && isPromising(*trial, unit, options)) {
         tried.push_back(&unit);
         trials.push_back(std::move(*trial));
       }

@@ -100,7 +100,7 @@ Variant BuildVariants::ofText(SourceRange range) {
   auto [file, begin] = sources.getDecomposedLoc(expanded.getBegin());
   Span span{begin, sources.getFileOffset(expanded.getEnd()) + 1};
   Variant variants = Variant::None;
-  Expansion expansion = text.expansionOf(file, span);
+  const Expansion &expansion = text.expansionOf(file, span);
   for (auto [name, macro] : expansion.macros)
     variants |= ofMacro(name, *macro);
   return llvm::any_of(expansion.names, namesTarget) ? variants | Variant::Value : variants;
@@ -179,8 +179,17 @@ Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
 
 Variant BuildVariants::search(Finder &finder) {
   Variant variants = Variant::None;
-  for (size_t next = 0; next < finder.reached.size(); ++next)
-    variants |= follow(*finder.reached[next], finder);
+  for (size_t next = 0; next < finder.reached.size(); ++next) {
+    auto [entry, isNew] = steps.try_emplace(finder.reached[next]);
+    Step &step = entry->second;
+    if (isNew) {
+      Finder own;
+      step.variants = follow(*entry->first, own);
+      step.reached = own.reached.takeVector();
+    }
+    variants |= step.variants;
+    finder.reached.insert_range(step.reached);
+  }
   return variants;
 }
 

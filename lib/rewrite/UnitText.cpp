@@ -139,10 +139,13 @@ void UnitText::expand(StringRef name, SourceLocation at, Expansion &expansion) c
   }
 }
 
-Expansion UnitText::expansionOf(FileID file, Span span) const {
+const Expansion &UnitText::expansionOf(FileID file, Span span) const {
+  auto [entry, isNew] = expansions.try_emplace({file, span.begin, span.end});
+  Expansion &expansion = entry->second;
+  if (!isNew)
+    return expansion;
   const SourceManager &sources = preprocessor.getSourceManager();
   StringRef buffer = sources.getBufferData(file);
-  Expansion expansion;
   tok::TokenKind previous = tok::unknown;
   for (const RawToken &token : tokensIn(file, span)) {
     expansion.holdsCode |= !suitsPragma(token.kind);

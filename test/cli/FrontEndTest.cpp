@@ -96,6 +96,17 @@ void run(std::vector<float *> all) { k<64><<<1, 64>>>(all[0]); })");
   CHECK_THAT(linted.err, Contains("b.hip: read with the built-in headers"));
 }
 
+TEST_CASE("a file with very many functions is checked after a retry too") {
+  Sandbox box;
+  box.write("sdk/include/hip/hip_runtime.h", "#define __global__ __attribute__((global))");
+  std::string source = "__global__ void k(float *p) { p[threadIdx.x * 64] = 0; }\n";
+  for (int i = 0; i < 500; ++i)
+    source += "__global__ void idle" + std::to_string(i) + "() {}\n";
+  box.write("a.hip", source);
+  CHECK(box.lint({"a.hip", "--", "--rocm-path=sdk"}).warnings() ==
+        Words{"1 gpu-uncoalesced-access"});
+}
+
 TEST_CASE("an include in quotes is found anywhere in the work tree, if it is the only one") {
   Sandbox box;
   box.shell("git init -q .");

@@ -39,6 +39,11 @@ public:
 
 private:
   class Finder;
+  /// What one declaration adds, and which others it names.
+  struct Step {
+    Variant variants = Variant::None;
+    SmallVector<const Decl *, 0> reached;
+  };
 
   Variant search(Finder &finder);
   Variant follow(const Decl &decl, Finder &finder);
@@ -50,6 +55,7 @@ private:
   UnitText &text;
   FunctionFacts &facts;
   llvm::DenseMap<const Stmt *, Variant> known;
+  llvm::DenseMap<const Decl *, Step> steps;
 };
 
 } // namespace clang::gputidy

@@ -47,7 +47,8 @@ public:
 
   /// Comments are left out.
   std::vector<RawToken> tokensIn(FileID file, Span span) const;
-  Expansion expansionOf(FileID file, Span span) const;
+  /// Each instantiation asks again, so the answers are kept.
+  const Expansion &expansionOf(FileID file, Span span) const;
   /// Without include guards.
   ArrayRef<Conditional> conditionalsIn(FileID file) { return directivesIn(file).conditionals; }
   /// Some branch of a conditional in the file defines or undefines it.
@@ -69,6 +70,7 @@ private:
   Preprocessor &preprocessor;
   std::map<FileID, Directives> directives;
   std::map<FileID, unsigned> lineLimits;
+  mutable std::map<std::tuple<FileID, unsigned, unsigned>, Expansion> expansions;
 };
 
 /// In columns, without a comment at its end.
