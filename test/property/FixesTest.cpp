@@ -105,6 +105,8 @@ public:
     std::string checks = variant % 5 == 0 ? "--checks=*" : "--checks=";
     // Their fixes say that they change the rounding.
     checks += ",-gpu-double-promotion,-gpu-invariant-division";
+    // Moving a guard that is off by one is meant to change a result.
+    checks += ",-gpu-out-of-bounds";
     safe = fix(batch, "kernels.hip", {sdk, checks}, "--fix");
     assumed = fix(batch, "kernels.hip", {sdk, checks}, "--fix-notes");
   }
