@@ -54,8 +54,9 @@ static bool decidesFusing(const std::set<Origin> &folded, const Loop &loop, Func
       return false;
     ArrayRef<Access> reads = facts.effects.accessesIn(*product);
     auto isKnown = [&](const Access &it) {
-      return isFolded(it) || (it.origin.variable() && it.type.isConstQualified() &&
-                              !isa<ParmVarDecl>(it.origin.decl));
+      // A callee's accesses to several fields have no one type.
+      return isFolded(it) || (it.origin.variable() && !it.type.isNull() &&
+                              it.type.isConstQualified() && !isa<ParmVarDecl>(it.origin.decl));
     };
     // These can make a constant of what reads other variables too.
     auto chooses = [](const Stmt *it) {

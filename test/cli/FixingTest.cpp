@@ -174,6 +174,15 @@ TEST_CASE("unrolling puts no literal where it would fold a fused product") {
              Contains("out[i]") && !Contains("#pragma"));
 }
 
+TEST_CASE("a product with a call that reads its object is unrolled") {
+  CHECK_THAT(fixed("struct View { const float *p; int width; __device__ float at(int x) const { "
+                   "return width * x; } };\n" +
+                       kernel("k", "View view = {in, 4};\n#pragma unroll\nfor (int i = 0; i < 2; "
+                                   "++i)\n  out[t] += view.at(3) * i;"),
+                   {"--fix", "--checks=-*,gpu-expand-loop-pragma"}),
+             !Contains("#pragma"));
+}
+
 TEST_CASE("a guarded half and a qualified name after a colon still compile") {
   CHECK_THAT(outputFor(R"(#include <hip/hip_fp16.h>
 __global__ void scale(float *__restrict__ out, const __half *__restrict__ by, int n) {
