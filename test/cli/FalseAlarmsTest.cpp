@@ -40,6 +40,14 @@ TEST_CASE("a product that only numbers the rows is not expected to overflow") {
   CHECK(warningsOf("gpu-index-overflow", storing("(size_t)(plane * height) * pitch")) == 0);
 }
 
+TEST_CASE("a hash of an index is no part of the address that has the index") {
+  auto storing = [](const std::string &store) {
+    return kernel("k", "long long hash = t * 100003;\n" + store);
+  };
+  CHECK(warningsOf("gpu-index-overflow", storing("out[hash] = 0;")) == 1);
+  CHECK(warningsOf("gpu-index-overflow", storing("out[t] = hash;")) == 0);
+}
+
 TEST_CASE("no wide load is advised that most of NVIDIA's lanes could not align") {
   auto reading = [](const std::string &width) {
     return "__global__ void k(float *out, const float *in) {\n  unsigned at = threadIdx.x * " +

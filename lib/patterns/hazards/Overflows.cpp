@@ -6,20 +6,19 @@ namespace {
 
 constexpr Limit Candidates{64, "products that may overflow in one kernel"};
 
-Factors leadOf(const Polynomial &product) {
-  return std::ranges::max(product.terms(), {},
-                          [](const Polynomial::Term &it) {
-                            return std::pair(it.factors.size(), magnitude(it.coefficient));
-                          })
-      .factors;
+Polynomial::Term leadOf(const Polynomial &product) {
+  return std::ranges::max(product.terms(), {}, [](const Polynomial::Term &it) {
+    return std::pair(it.factors.size(), magnitude(it.coefficient));
+  });
 }
 
-/// The first later access to global memory whose address holds these factors.
-const Touch *accessBy(const Sighting &sighting, const Factors &lead, KernelModel &model) {
+/// The first later access to global memory whose address holds a multiple of this term.
+const Touch *accessBy(const Sighting &sighting, const Polynomial::Term &lead, KernelModel &model) {
   for (const Touch &touch : model.touches)
     if (touch.order > sighting.order && touch.object->space == Space::Global &&
         llvm::any_of(touch.offset.terms(), [&](const Polynomial::Term &it) {
-          return std::ranges::includes(it.factors, lead);
+          return std::ranges::includes(it.factors, lead.factors) &&
+                 it.coefficient % lead.coefficient == 0;
         }))
       return &touch;
   return nullptr;
@@ -93,7 +92,7 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
       continue;
     Guard claim = guards.both(guards.both(touch->guard, it.guard), gridFits(model));
     claim = guards.both(claim, exceeds);
-    std::optional<Witness> witness = witnessOf(claim, leadOf(product), inquiry);
+    std::optional<Witness> witness = witnessOf(claim, leadOf(product).factors, inquiry);
     if (!witness)
       continue;
     if (auto usual = llvm::find_if(found, std::mem_fn(&IndexOverflow::isUsual));
@@ -105,7 +104,7 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
     IndexOverflow &overflow = found.emplace_back();
     overflow.deed = testimony.of(it);
     overflow.isUsual = isUsual(product, model);
-    overflow.isRemark = overflow.isUsual || countsRows(*touch, leadOf(product));
+    overflow.isRemark = overflow.isUsual || countsRows(*touch, leadOf(product).factors);
     overflow.factors = {testimony.valueOf(a), testimony.valueOf(b)};
     overflow.access = touch->expr;
   }
