@@ -63,8 +63,6 @@ private:
     });
   }
 
-  std::string typeOf(const Expr &element) const { return lastingTypeOf(element, context); }
-
   bool hasTemplateIndex() const {
     return llvm::any_of(group.members, [&](const Member &it) {
       const auto *element = dyn_cast<ArraySubscriptExpr>(it.access->lvalue);
@@ -99,9 +97,10 @@ private:
     builder.assume("the index of " + context.quote(*lowest.lvalue) +
                    " does not wrap, nor those after it");
     Code pointer = builder.name(builder.freshName(subjectOf(*lowest.lvalue) + "_at"));
-    std::string declaration = builder.declaration(
-        (group.areStores() ? "" : "const ") + typeOf(*lowest.lvalue) + " *" + pointer.text,
-        CodeBuilder::prefix(UO_AddrOf, builder.copy(*lowest.lvalue, *place)));
+    std::string declaration =
+        builder.declaration((group.areStores() ? "" : "const ") +
+                                lastingTypeOf(*lowest.lvalue, context) + " *" + pointer.text,
+                            CodeBuilder::prefix(UO_AddrOf, builder.copy(*lowest.lvalue, *place)));
     for (const Member &member : group.members)
       builder.replace(*member.access->lvalue,
                       CodeBuilder::subscript(pointer, builder.number(member.component)));
@@ -131,8 +130,9 @@ private:
         return std::nullopt;
       Code value = builder.name(
           builder.freshName(subjectOf(element) + "_" + std::to_string(member.component)));
-      declarations.push_back(builder.declaration("const " + typeOf(element) + " " + value.text,
-                                                 builder.copy(element, *place)));
+      declarations.push_back(
+          builder.declaration("const " + lastingTypeOf(element, context) + " " + value.text,
+                              builder.copy(element, *place)));
       builder.replace(element, value);
     }
     return finish(declarations, "make all the loads first");

@@ -10,10 +10,9 @@ static const DeclaratorDecl *usersDeclarationOf(const Stmt &node) {
   return declared && !isFromSystem(*declared) ? declared : nullptr;
 }
 
-/// What gives an `auto` variable its type. May be null.
-static const Expr *deducedFrom(const Stmt &node) {
+static bool hasDeducedType(const Stmt &node) {
   const auto *variable = dyn_cast_or_null<VarDecl>(usersDeclarationOf(node));
-  return variable && variable->getType()->getContainedDeducedType() ? variable->getInit() : nullptr;
+  return variable && variable->getType()->getContainedDeducedType() && variable->getInit();
 }
 
 /// Where the type of the node's value is spelled.
@@ -36,7 +35,7 @@ bool hasChosenType(const Stmt &code, CheckContext &context) {
       return false;
     const auto *alias = value->getType()->getAs<TypedefType>();
     const DeclaratorDecl *declared = usersDeclarationOf(*value);
-    return (((alias && !isFromSystem(*alias->getDecl())) || deducedFrom(*value)) &&
+    return (((alias && !isFromSystem(*alias->getDecl())) || hasDeducedType(*value)) &&
             hasAny(context.variants.in(code), Variant::Value)) ||
            (declared && context.variants.isConditional(declared->getLocation())) ||
            isFromChosenMacro(typeSpellingOf(*value), context);

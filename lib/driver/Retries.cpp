@@ -82,15 +82,16 @@ bool isBetter(const Unit &trial, const Unit &unit) {
 }
 
 /// Most retries lead nowhere, so one with much to check is first read without the checks.
-bool isPromising(Unit trial, const Unit &unit, const RunOptions &options) {
+bool isPromising(const Unit &trial, const Unit &unit, const RunOptions &options) {
   constexpr size_t ManyFunctions = 500;
   if (unit.report.functions.size() < ManyFunctions)
     return true;
   Config unchecked = *trial.config;
   unchecked.checks = "-*";
-  trial.config = &unchecked;
-  trial.report = lintUnits(&trial, {}, options).front();
-  return isBetter(trial, unit);
+  Unit probe = trial;
+  probe.config = &unchecked;
+  probe.report = std::move(lintUnits(&probe, {}, options).front());
+  return isBetter(probe, unit);
 }
 
 } // namespace

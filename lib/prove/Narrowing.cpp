@@ -1,5 +1,7 @@
 #include "Narrowing.h"
 
+#include "gpu-tidy/analysis/values/Symbols.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace clang::gputidy {
@@ -12,11 +14,7 @@ constexpr Integer Unbounded = Integer(1) << 80;
 constexpr Integer LargestCoefficient = Integer(1) << 32;
 constexpr Integer LargestValue = 4096;
 
-struct Range {
-  Integer lowest = -Unbounded;
-  Integer highest = Unbounded;
-};
-using Box = llvm::SmallVector<Range, 24>;
+using Box = llvm::SmallVector<Interval, 24>;
 
 /// Narrows each column to what the others leave it, and halves a range where that is not enough.
 class Narrowing {
@@ -29,13 +27,12 @@ public:
   }
 
   Sampled run(std::vector<Integer> &point) {
-    Box box(point.size());
+    Box box(point.size(), Interval{-Unbounded, Unbounded});
     for (const LinearRow &row : rows)
       if (row.terms.size() == 1 && !narrow(row, box))
         return Sampled::Empty;
-    bool isSmall = llvm::all_of(box, [](const Range &it) {
-      return it.lowest >= -LargestValue && it.highest <= LargestValue;
-    });
+    bool isSmall = llvm::all_of(
+        box, [](const Interval &it) { return Interval{-LargestValue, LargestValue}.contains(it); });
     return isSmall ? search(box, point) : Sampled::GaveUp;
   }
 
@@ -49,7 +46,7 @@ private:
     if (most < 0)
       return false;
     for (auto [column, coefficient] : row.terms)
-      if (Range &range = box[column];
+      if (Interval &range = box[column];
           magnitude(coefficient) * (range.highest - range.lowest) > most) {
         Integer width = most / magnitude(coefficient);
         if (sign * coefficient > 0)
@@ -80,9 +77,9 @@ private:
     for (size_t column = 1; column < box.size(); ++column)
       if (rank(column) > rank(chosen))
         chosen = column;
-    Range whole = box[chosen];
+    Interval whole = box[chosen];
     if (whole.lowest == whole.highest) {
-      llvm::transform(box, point.begin(), [](const Range &it) { return it.lowest; });
+      llvm::transform(box, point.begin(), [](const Interval &it) { return it.lowest; });
       return Sampled::Found;
     }
     Integer middle = whole.lowest + ((whole.highest - whole.lowest) / 2);

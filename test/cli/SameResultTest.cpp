@@ -11,6 +11,10 @@ void checkSameResult(const std::string &declarations, const std::string &body) {
   CHECK(differences(source, fixed(source, {"--fix"}), Pointers::ApartAndAligned).empty());
 }
 
+bool isRewritten(const std::string &source, const std::string &flag, const std::string &check) {
+  return fixed(source, {flag, "--checks=-*," + check}) != source;
+}
+
 } // namespace
 
 TEST_CASE("a closure keeps what it captured from one call to the next") {
@@ -117,7 +121,7 @@ TEST_CASE("no step of a 16-bit float expression gets a variable, which would rou
                          ";\n__global__ void k(T *out, T x, T y, int n) {\n  for (int i = 0; i < "
                          "n; ++i)\n    out[i] = " +
                          value + ";\n}\n";
-    return fixed(source, {"--fix", "--checks=-*,gpu-loop-invariant"}) != source;
+    return isRewritten(source, "--fix", "gpu-loop-invariant");
   };
   CHECK(hoistsFrom("x / y"));
   CHECK(!hoistsFrom("x / y * out[i]"));
@@ -143,7 +147,7 @@ __device__ void add(View v, int n) {
 }
 __global__ void k(int *p, int *q, int n) {
   View v{)" + fields + "};\n  add(v, n);\n}\n";
-    return fixed(source, {"--fix-notes", "--checks=-*,gpu-loop-accumulator"}) != source;
+    return isRewritten(source, "--fix-notes", "gpu-loop-accumulator");
   };
   CHECK(isFixedWith("p, q"));
   CHECK(!isFixedWith("p, p"));
@@ -169,7 +173,7 @@ void add(float *to, int n, const float *from) { k<<<1, 1>>>(to, n * 100, from); 
 void host(Buffers b, float **rows, int n) {
 )" + call + "\n}\n";
   CAPTURE(call);
-  CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-loop-invariant"}) != source) == isFixed);
+  CHECK(isRewritten(source, "--fix-notes", "gpu-loop-invariant") == isFixed);
 }
 
 TEST_CASE("a loop is not safely distributed on arithmetic that may wrap") {
@@ -180,7 +184,7 @@ TEST_CASE("a loop is not safely distributed on arithmetic that may wrap") {
       "#include <hip/hip_runtime.h>\n__global__ void k(float *o, unsigned u, int n) {\n"
       "int lost = (u - u * 4 / 4) >> 30;\n#pragma clang loop distribute(enable)\n" +
       loop + "\n}\n";
-  CHECK(fixed(source, {"--fix", "--checks=-*,gpu-expand-loop-pragma"}) == source);
+  CHECK(!isRewritten(source, "--fix", "gpu-expand-loop-pragma"));
 }
 
 TEST_CASE("no wide store goes through a pointer to constants") {
@@ -189,7 +193,7 @@ for (int i = 0; i < 4 * n; ++i) {
   float x = view[i];
   out[i] = x + in[i];
 })");
-  CHECK(fixed(source, {"--fix-notes", "--checks=-*,gpu-vectorizable-loop"}) == source);
+  CHECK(!isRewritten(source, "--fix-notes", "gpu-vectorizable-loop"));
 }
 
 TEST_CASE("padding leaves room for shared memory that is reached implicitly, or launched") {
@@ -232,7 +236,7 @@ TEST_CASE("a default argument counts as passed") {
                          "  for (int i = 0; i < n; ++i)\n    table[i] = from[1] / n + i;\n}\n"
                          "__global__ void k(int *other, int n) { fill(n" +
                          array + "); }\n";
-    return fixed(source, {"--fix-notes", "--checks=-*,gpu-loop-invariant"}) != source;
+    return isRewritten(source, "--fix-notes", "gpu-loop-invariant");
   };
   CHECK(isFixedWith(", other"));
   CHECK(!isFixedWith(""));

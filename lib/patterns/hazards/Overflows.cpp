@@ -86,13 +86,13 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
                       (!terms.has(product, Role::Index) && !isUsual(product, model)))))
       continue;
     seen.insert(it.expr);
-    const Touch *touch =
-        Candidates.isPassedBy(seen.size()) ? nullptr : accessBy(it, leadOf(product), model);
+    Polynomial::Term lead = leadOf(product);
+    const Touch *touch = Candidates.isPassedBy(seen.size()) ? nullptr : accessBy(it, lead, model);
     if (!touch)
       continue;
     Guard claim = guards.both(guards.both(touch->guard, it.guard), gridFits(model));
     claim = guards.both(claim, exceeds);
-    std::optional<Witness> witness = witnessOf(claim, leadOf(product).factors, inquiry);
+    std::optional<Witness> witness = witnessOf(claim, lead.factors, inquiry);
     if (!witness)
       continue;
     if (auto usual = llvm::find_if(found, std::mem_fn(&IndexOverflow::isUsual));
@@ -104,7 +104,7 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
     IndexOverflow &overflow = found.emplace_back();
     overflow.deed = testimony.of(it);
     overflow.isUsual = isUsual(product, model);
-    overflow.isRemark = overflow.isUsual || countsRows(*touch, leadOf(product).factors);
+    overflow.isRemark = overflow.isUsual || countsRows(*touch, lead.factors);
     overflow.factors = {testimony.valueOf(a), testimony.valueOf(b)};
     overflow.access = touch->expr;
   }
