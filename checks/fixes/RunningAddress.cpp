@@ -82,8 +82,6 @@ private:
       builder.giveUp();
     if (builder.hasFailed())
       return {};
-    if (walk.mayWrap)
-      builder.assume("the index of " + context.quote(*leader.expr) + " does not wrap");
     Code variable = walk.usesPointer ? declarePointer(leader) : declareOffset(leader);
     if (builder.hasFailed())
       return {};
@@ -92,8 +90,11 @@ private:
     auto [amount, goesDown] = writer.stepOf(leader, isModular ? Bits::Low : needed);
     for (const IndexSite &site : walk.sites)
       if (auto distance = (forms.of(site) - elements).constant();
-          distance && magnitude(*distance) <= LongestDistance && canShare(site, leader))
+          distance && magnitude(*distance) <= LongestDistance && canShare(site, leader)) {
+        if (walk.mayWrap)
+          builder.assume("the index of " + context.quote(*site.expr) + " does not wrap");
         replace(site, variable, *distance);
+      }
     if (amount.is(1))
       return CodeBuilder::prefix(goesDown ? UO_PreDec : UO_PreInc, variable);
     return CodeBuilder::binary(goesDown ? BO_SubAssign : BO_AddAssign, variable, amount);

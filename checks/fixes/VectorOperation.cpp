@@ -2,6 +2,7 @@
 
 #include "../support/ChosenTypes.h"
 #include "VectorSpelling.h"
+#include "gpu-tidy/analysis/memory/Alignment.h"
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Identity.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
@@ -94,7 +95,9 @@ private:
           .has_value();
     };
     return shape && shape->components == components && group.stride == 1 &&
-                   members.front().offset == 0 && llvm::all_of(members, isOfFirstVector)
+                   members.front().offset == 0 &&
+                   !isPacked(*members.front().component, facts.context) &&
+                   !isPacked(*group.source, facts.context) && llvm::all_of(members, isOfFirstVector)
                ? shape
                : std::nullopt;
   }

@@ -241,3 +241,64 @@ TEST_CASE("a default argument counts as passed") {
   CHECK(isFixedWith(", other"));
   CHECK(!isFixedWith(""));
 }
+
+TEST_CASE("a store on the way out of a loop is a store like any other to a safe fix") {
+  auto [check, body] = GENERATE(table<std::string, std::string>({
+      {"gpu-loop-invariant", "float v = x[i] * a[0]; if (v < 0) { b[i] = 0; return; } b[i] = v;"},
+      {"gpu-loop-accumulator", "c[slot[0]] += x[i]; if (x[i] < 0) { found[0] = i; break; }"},
+      {"gpu-invariant-division",
+       "s += x[i] / a[0]; if (s > 9) { b[0] = s; s = x[i] / a[0]; break; }"},
+  }));
+  Sandbox box;
+  box.write(
+      "a.cu",
+      "__global__ void k(float *__restrict__ c, const float *__restrict__ x, float *a, float *b,\n"
+      "                  int *slot, int *found, int n) {\n  float s = a[0];\n"
+      "  for (int i = 0; i < n; ++i) {\n    " +
+          body + "\n  }\n  c[1] = s;\n}\n");
+  CAPTURE(check);
+  Linted linted = box.lint({"--checks=-*," + check, "a.cu"});
+  REQUIRE(linted.findings.size() == 1);
+  CHECK(linted.findings[0].fix == "assumed");
+  CHECK_THAT(box.tidy({"--checks=-*," + check, "a.cu"}).out, Contains("overlap"));
+}
+
+TEST_CASE("a running pointer states what it assumes of each index that it replaces") {
+  Sandbox box;
+  box.write("a.hip", R"(#include <hip/hip_runtime.h>
+__global__ void k(float *out, const unsigned char *ring, unsigned n, unsigned p, unsigned t) {
+  float sum = 0;
+  for (unsigned r = 0; r < n; ++r)
+    sum += ring[r * p + t] - ring[r * p + t - 1];
+  out[0] = sum;
+})");
+  CHECK_THAT(box.tidy({"--checks=-*,gpu-loop-address", "a.hip"}).out,
+             Contains("'ring[r * p + t - 1]' does not wrap"));
+}
+
+TEST_CASE("a constant that is volatile is read each time") {
+  std::string qualifier = GENERATE("", "volatile ");
+  std::string source =
+      "#include <hip/hip_runtime.h>\nconst " + qualifier + R"(__device__ float gain = 1;
+__global__ void k(float *out, float a, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] = sqrtf(gain + a);
+})";
+  CHECK(isRewritten(source, "--fix-notes", "gpu-loop-invariant") == qualifier.empty());
+}
+
+TEST_CASE("a vector that is less aligned than its type is never loaded whole") {
+  auto [type, isWhole] = GENERATE(table<std::string, bool>({
+      {"struct Vertex { int id; float4 v; };", true},
+      {"#pragma pack(4)\nstruct Vertex { int id; float4 v; };", false},
+      {"typedef float4 loose __attribute__((aligned(4)));\nstruct Vertex { int id; loose v; };",
+       false},
+  }));
+  std::string source = "#include <hip/hip_runtime.h>\n" + type + R"(
+__global__ void k(float *out, const Vertex *p) {
+  out[0] = (p->v.x * 2.0f) / (p->v.y * 3.0f) / (p->v.z * 4.0f) / (p->v.w * 5.0f);
+})";
+  CAPTURE(type);
+  CHECK(llvm::StringRef(fixed(source, {"--fix", "--checks=-*,gpu-strided-extract"}))
+            .contains("p->v *") == isWhole);
+}

@@ -121,8 +121,12 @@ Invariance::Verdict Invariance::judgeAgainstWrites(const Access &read, const Loo
     if (overlap == Overlap::Never)
       return true;
     if (overlap <= Overlap::Possible) {
-      if (!leavesWithout(write, read, loop.exit, facts) &&
-          llvm::none_of(verdict.hazards, [&](const Hazard &it) {
+      // The optimizer need not mind stores on the way out, but a fix may read after them.
+      if (llvm::all_of(facts.effects.writesTo(write.origin, loop.whole), [&](const Access *it) {
+            return leavesWithout(*it, read, loop.exit, facts);
+          }))
+        overlap = Overlap::Unlikely;
+      if (llvm::none_of(verdict.hazards, [&](const Hazard &it) {
             return it.write->origin == write.origin && it.overlap == overlap &&
                    sliceOf(*it.write, facts) == sliceOf(write, facts);
           }))

@@ -23,7 +23,8 @@ constexpr unsigned UnknownCost = 100;
 bool isNamedConstant(const Access &read) {
   const VarDecl *variable = read.origin.variable();
   return variable && !read.origin.isLocal() && variable->getType().isConstQualified() &&
-         variable->getType()->isScalarType() && variable->getAnyInitializer();
+         !read.type.isVolatileQualified() && variable->getType()->isScalarType() &&
+         variable->getAnyInitializer();
 }
 
 /// Dividing by it is a shift or an exact multiplication.
