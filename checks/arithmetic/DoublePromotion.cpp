@@ -1,12 +1,20 @@
 #include "../fixes/FloatArithmetic.h"
+#include "gpu-tidy/patterns/Divisions.h"
 #include "gpu-tidy/target/Intrinsics.h"
 
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace clang::gputidy {
 namespace {
 
-constexpr double LeastWasteOfLoneTest = 0.07;
+/// For the promotions of one loop together, and for those outside loops.
+constexpr double LeastWaste = 0.07;
+/// For a warning beside that of the heaviest.
+constexpr double LeastWasteAlone = 0.2;
+/// For a test or an index outside loops, where less precision moves a boundary and saves little.
+constexpr double LeastWasteOfLoneDecision = 0.3;
+constexpr size_t MostNotes = 4;
 
 /// Each conversion and operation in double precision, where a division or a function is many.
 double costOf(const Promotion &promotion, const SyntaxTree &tree) {
@@ -24,34 +32,65 @@ double costOf(const Promotion &promotion, const SyntaxTree &tree) {
   return MemoryCost * operations;
 }
 
-void run(CheckContext &context) {
-  const SourceManager &sources = context.facts.context.getSourceManager();
-  llvm::DenseSet<SourceLocation> places;
-  for (const Promotion &promotion : findPromotions(context.facts)) {
-    // A macro may repeat its argument.
-    if (!places.insert(sources.getExpansionLoc(promotion.whole->getBeginLoc())).second &&
-        !context.source.spanOf(*promotion.whole))
-      continue;
-    std::string cause = "a literal in a macro is a double";
-    if (promotion.constants.empty())
-      cause = "'" + calleeName(*promotion.calls.front()).str() + "' returns a double";
-    else if (context.source.spanOf(*promotion.constants.front()))
-      cause = context.quote(*promotion.constants.front()) + " is a double";
-    std::string where =
-        context.source.spanOf(*promotion.whole) ? "in " + context.quote(*promotion.whole) : "there";
-    Finding finding{.range = promotion.whole->getSourceRange(),
-                    .severity = Severity::Warning,
-                    .message = cause +
-                               (promotion.floats.empty() ? ", so the arithmetic "
-                                                         : ", so the float arithmetic ") +
-                               where + " runs in double precision",
-                    .fix = floatArithmeticFix(promotion, context),
-                    .cost = costOf(promotion, context.facts.tree)};
-    if (promotion.whole->getType()->isBooleanType() &&
-        !context.facts.loops.around(*promotion.whole) &&
-        context.wasteOf(finding) < LeastWasteOfLoneTest)
+Finding findingFor(const Promotion &promotion, CheckContext &context) {
+  std::string cause = "a literal in a macro is a double";
+  if (promotion.constants.empty())
+    cause = "'" + calleeName(*promotion.calls.front()).str() + "' returns a double";
+  else if (context.source.spanOf(*promotion.constants.front()))
+    cause = context.quote(*promotion.constants.front()) + " is a double";
+  std::string where =
+      context.source.spanOf(*promotion.whole) ? "in " + context.quote(*promotion.whole) : "there";
+  return {.range = promotion.whole->getSourceRange(),
+          .severity = Severity::Warning,
+          .message =
+              cause +
+              (promotion.floats.empty() ? ", so the arithmetic " : ", so the float arithmetic ") +
+              where + " runs in double precision",
+          .fix = floatArithmeticFix(promotion, context),
+          .cost = costOf(promotion, context.facts.tree)};
+}
+
+/// What is too small alone is a remark, but for the heaviest of many that add up.
+void weighTogether(MutableArrayRef<Finding> findings, CheckContext &context) {
+  auto wastes =
+      llvm::map_to_vector(findings, [&](const Finding &it) { return context.wasteOf(it); });
+  Finding &heaviest = findings[llvm::max_element(wastes) - wastes.begin()];
+  for (auto [finding, waste] : llvm::zip(findings, wastes))
+    if (&finding != &heaviest && waste < LeastWasteAlone) {
       finding.severity = Severity::Remark;
-    context.report(std::move(finding));
+      heaviest.alsoAt.emplace_back(finding.range.getBegin(), finding.cost);
+    }
+  if (context.wasteOf(heaviest) < LeastWaste)
+    heaviest.severity = Severity::Remark;
+  else
+    for (auto [place, cost] : ArrayRef(heaviest.alsoAt).take_front(MostNotes))
+      heaviest.notes.push_back({place, "so does this"});
+}
+
+void run(CheckContext &context) {
+  FunctionFacts &facts = context.facts;
+  const SourceManager &sources = facts.context.getSourceManager();
+  llvm::DenseSet<SourceLocation> places;
+  llvm::MapVector<const Loop *, std::vector<Finding>> byLoop;
+  for (const Promotion &promotion : findPromotions(facts)) {
+    const Expr &whole = *promotion.whole;
+    // A macro may repeat its argument.
+    if (!places.insert(sources.getExpansionLoc(whole.getBeginLoc())).second &&
+        !context.source.spanOf(whole))
+      continue;
+    Finding finding = findingFor(promotion, context);
+    if (isCutToInteger(whole, facts.tree) && !mayRepeat(whole, facts, context.threads.program) &&
+        context.wasteOf(finding) < LeastWasteOfLoneDecision) {
+      finding.severity = Severity::Remark;
+      context.report(std::move(finding));
+    } else {
+      byLoop[facts.loops.around(whole)].push_back(std::move(finding));
+    }
+  }
+  for (auto &[loop, findings] : byLoop) {
+    weighTogether(findings, context);
+    for (Finding &finding : findings)
+      context.report(std::move(finding));
   }
 }
 

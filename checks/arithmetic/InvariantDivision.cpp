@@ -40,6 +40,11 @@ void report(const InvariantDivision &group, Invariance &invariance, CheckContext
     if (isFastMath(first, facts.context.getLangOpts()))
       return;
     finding.message += "multiplying by its reciprocal is far cheaper";
+    if (llvm::all_of(group.divisions,
+                     [&](const auto *it) { return isCutToInteger(*it, facts.tree); })) {
+      finding.message += ", but could change the integer that the quotient becomes";
+      isHot = false;
+    }
     finding.fix = reciprocalFix(group, invariance, context);
     isHot &= context.optimizer.sizeOfIteration(*group.loop) <=
              LongestLoopThatGains * Integer(group.divisions.size());

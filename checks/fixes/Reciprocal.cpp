@@ -4,22 +4,9 @@
 #include "Hoisting.h"
 
 #include "gpu-tidy/target/DeviceCode.h"
-#include "gpu-tidy/target/Intrinsics.h"
 #include "clang/AST/ASTContext.h"
 
 namespace clang::gputidy {
-
-/// There, a change in the last bit can be a change by one.
-static bool isCutToInteger(const BinaryOperator &division, const SyntaxTree &tree) {
-  for (const Stmt *user = &division; isa_and_nonnull<Expr>(user); user = tree.parentOf(*user)) {
-    const auto *call = dyn_cast<CallExpr>(user);
-    if (cast<Expr>(user)->getType()->isIntegerType() ||
-        (call && llvm::any_of(std::array{"floor", "ceil", "trunc"},
-                              [&](StringRef name) { return calleeName(*call).starts_with(name); })))
-      return true;
-  }
-  return false;
-}
 
 std::optional<Fix> reciprocalFix(const InvariantDivision &group, Invariance &invariance,
                                  CheckContext &context) {
@@ -33,11 +20,13 @@ std::optional<Fix> reciprocalFix(const InvariantDivision &group, Invariance &inv
     return std::nullopt;
   Hoisting hoisting(loop, context);
   CodeBuilder &builder = hoisting.builder;
-  Motion motion = *invariance.motionOf(divisor, loop);
-  // A moved definition may be guarded, and would then hold a placeholder.
-  if (!motion.definitions.empty())
-    builder.giveUp();
-  hoisting.move(motion);
+  for (const BinaryOperator *division : group.divisions) {
+    Motion motion = *invariance.motionOf(*division->getRHS(), loop);
+    // A moved definition may be guarded, and would then hold a placeholder.
+    if (!motion.definitions.empty())
+      builder.giveUp();
+    hoisting.move(motion);
+  }
   hoisting.requireHarmless(divisor);
   Code name = builder.name(builder.freshName("inverse_" + wordsFor(written(divisor))), type);
   // In a template, another instantiation may divide integers.

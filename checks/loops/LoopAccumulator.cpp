@@ -1,6 +1,7 @@
 #include "../fixes/LocalTotal.h"
 #include "../support/Wording.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
+#include "gpu-tidy/patterns/RecordAccesses.h"
 #include "gpu-tidy/patterns/ViewAccesses.h"
 
 namespace clang::gputidy {
@@ -63,6 +64,21 @@ private:
     return choices.front();
   }
 
+  /// The optimizer tells address spaces apart, and sees what references name once it has inlined.
+  bool keepsInMemory(const Hazard &rival, const Access &update) {
+    auto isReferenceParameter = [](const Access &it) {
+      return it.lvalue && isa_and_nonnull<ParmVarDecl>(variableOf(*it.lvalue));
+    };
+    Space own = likelySpaceOf(update, facts);
+    // What an accessor reads on its way counts as the element that it gives.
+    const auto *call = dyn_cast<CallExpr>(rival.write->at);
+    const Access *element = call ? facts.effects.accessOf(*call) : nullptr;
+    Space other = likelySpaceOf(element ? *element : *rival.write, facts);
+    return rival.overlap >= Overlap::Possible &&
+           (own == other || own == Space::Unknown || other == Space::Unknown) &&
+           !(isReferenceParameter(update) && isReferenceParameter(*rival.write));
+  }
+
   void reportUpdate(const Access &update, ArrayRef<Accumulation> choices) {
     Finding finding{.range = update.lvalue->getSourceRange()};
     const Accumulation &chosen = choose(update, choices, finding);
@@ -79,8 +95,10 @@ private:
         (chosen.isConditional ? " is read from memory, and may be stored, on every iteration of "
                               : " is updated in memory on every iteration of ") +
         describe(*chosen.loop, *update.at, context) + describeFellows(updates.size() - 1);
-    if (chosen.worstOverlap() >= Overlap::Possible) {
-      const Access &rival = *chosen.rivals.front().write;
+    if (const auto *blocker = llvm::find_if(
+            chosen.rivals, [&](const Hazard &it) { return keepsInMemory(it, update); });
+        blocker != chosen.rivals.end()) {
+      const Access &rival = *blocker->write;
       finding.severity = Severity::Warning;
       finding.message += ": " + describe(rival, context) + " may alias it";
       finding.notes.push_back(noteAt(rival));
@@ -102,7 +120,8 @@ private:
   }
 
   void reportAtomic(const Access &atomic, ArrayRef<Accumulation> choices) {
-    Finding finding{.range = atomic.at->getSourceRange(), .severity = Severity::Warning};
+    Finding finding{
+        .range = atomic.at->getSourceRange(), .severity = Severity::Warning, .cost = ScatteredCost};
     const Accumulation &chosen = choose(atomic, choices, finding);
     finding.message = "every iteration of " + describe(*chosen.loop, *atomic.at, context) +
                       " adds atomically to the same address, " + context.quote(*atomic.pointer) +
@@ -124,6 +143,7 @@ extern const CheckInfo LoopAccumulator = {
     .name = "gpu-loop-accumulator",
     .category = Category::Performance,
     .summary = "a running total that is kept in memory instead of a register",
-    .run = run};
+    .run = run,
+    .leastWaste = 0.02};
 
 } // namespace clang::gputidy

@@ -95,8 +95,9 @@ private:
       return;
     const Access *definition = invariant.definition;
     std::string subject = definition ? "'" + definition->origin.name() + "'" : context.quote(value);
-    std::string loop = describe(*invariant.loop, value, context) +
-                       describeFellows(joinFellowFields(invariant, later, finding));
+    size_t fellows = joinFellowFields(invariant, later, finding);
+    finding.cost *= static_cast<double>(1 + fellows + invariant.repeats.size());
+    std::string loop = describe(*invariant.loop, value, context) + describeFellows(fellows);
     if (obstacle) {
       const Loop *innermost = facts.loops.around(value);
       if (!innermost || !isCoveredByGrid(*innermost, facts, context.threads.program))
@@ -128,6 +129,7 @@ extern const CheckInfo LoopInvariant = {
     .name = "gpu-loop-invariant",
     .category = Category::Performance,
     .summary = "a load or costly expression that is the same on every iteration",
-    .run = run};
+    .run = run,
+    .leastWaste = 0.05};
 
 } // namespace clang::gputidy

@@ -87,7 +87,7 @@ private:
   bool checkSize() {
     Integer copies = context.optimizer.copiesAskedOf(loop);
     Integer size = copies * context.optimizer.sizeOfIteration(loop);
-    if (copies < 2 ||
+    if (copies < 2 || context.work.of(facts).runsOf(*loop.stmt) == 0 ||
         (size <= context.option(MaxUnrolledSize) && copies <= context.option(MaxCopies)))
       return false;
     const VarDecl *array = privateArrayWalkedBy(loop, facts);

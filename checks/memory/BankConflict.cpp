@@ -90,6 +90,6 @@ extern const CheckInfo BankConflict = {.name = "gpu-bank-conflict",
                                        .category = Category::Performance,
                                        .summary = "lanes that queue for one bank of shared memory",
                                        .run = run,
-                                       .leastWaste = 0.01};
+                                       .leastWaste = 0.04};
 
 } // namespace clang::gputidy

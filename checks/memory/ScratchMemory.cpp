@@ -11,6 +11,8 @@ using Cause = ScratchUse::Cause;
 /// A larger array would only spill once it is in registers.
 constexpr Integer MostBytesInRegisters = 256;
 constexpr unsigned LargestUnrolled = 8192;
+/// For a cure that takes more than a pragma.
+constexpr double LeastWaste = 0.05;
 
 std::string describe(const ScratchUse &use, CheckContext &context) {
   switch (use.cause) {
@@ -42,6 +44,9 @@ void run(CheckContext &context) {
         llvm::formatv("'{0}' is kept in scratch memory, {1} for each thread: {2}",
                       use.variable->getName(), finding.variant, describe(use, context));
     finding.notes.push_back({use.variable->getLocation(), "declared here"});
+    // Each of its words is copied there.
+    if (use.cause == Cause::Escape)
+      finding.cost = MemoryCost * static_cast<double>(use.bytes) / sizeof(int);
     for (const Access *access : context.facts.effects.accessesTo(Origin::of(*use.variable)))
       if (access->lvalue && access->lvalue != use.place)
         finding.alsoAt.emplace_back(access->lvalue->getBeginLoc(), MemoryCost);
@@ -50,6 +55,8 @@ void run(CheckContext &context) {
     // An array that no thread could hold in registers is in memory by design.
     if (use.cause >= Cause::RunTimeIndex && use.cause != Cause::Escape &&
         use.bytes > MostBytesInRegisters)
+      finding.severity = Severity::Remark;
+    if (!finding.fix && context.wasteOf(finding) < LeastWaste)
       finding.severity = Severity::Remark;
     context.report(std::move(finding));
   }

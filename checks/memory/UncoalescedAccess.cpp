@@ -68,9 +68,19 @@ void weigh(const RecordAccesses &record, const StrideCause &cause, Finding &find
   } else if (isSparseStore(*record.members.front(), context.facts, context.threads)) {
     finding.severity = Severity::Remark;
     finding.message += ", if the data let all lanes store at once";
+  } else if (cause.isOfShortRow) {
+    finding.severity = Severity::Remark;
+    finding.message += ", unless its rows are short";
   } else if (cause.isLone) {
     finding.severity = Severity::Remark;
     finding.message += ", unless that stride is 1";
+  } else if (cause.opposite) {
+    finding.notes.push_back(
+        {cause.opposite->lvalue->getBeginLoc(),
+         context.quote(*cause.opposite->lvalue) +
+             " runs the other way, so exchanging the lanes with " +
+             (cause.unitAxis ? "another axis" : "the loop") +
+             " would only move the stride; a tile in shared memory would cure both"});
   } else if (cause.unitAxis) {
     finding.notes.push_back({finding.range.getBegin(),
                              llvm::formatv("threadIdx.{0} walks it by one element, so exchanging "
@@ -121,6 +131,6 @@ extern const CheckInfo UncoalescedAccess = {
     .category = Category::Performance,
     .summary = "neighbouring lanes that touch global memory far apart",
     .run = run,
-    .leastWaste = 0.01};
+    .leastWaste = 0.05};
 
 } // namespace clang::gputidy

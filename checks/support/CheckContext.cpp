@@ -28,12 +28,11 @@ unsigned CheckContext::valueOf(const OptionInfo &option) const {
 double CheckContext::wasteOf(const Finding &finding) {
   if (finding.severity == Severity::Remark)
     return 0;
-  if (!profile)
-    profile.emplace(facts, threads);
-  double waste = finding.cost * profile->runsAt(finding.range.getBegin());
+  WorkProfile &profile = work.of(facts);
+  double waste = finding.cost * profile.runsAt(finding.range.getBegin());
   for (auto [location, cost] : finding.alsoAt)
-    waste += cost * profile->runsAt(location);
-  return profile->shareOf(waste);
+    waste += cost * profile.runsAt(location);
+  return work.shareOf(waste, facts);
 }
 
 const Names &CheckContext::names() {

@@ -87,6 +87,16 @@ Identity identityOf(const Report &report) {
   return {report.check, report.place.file, report.place.offset, report.spellingOffset};
 }
 
+/// One cause may first show on a later line in another instantiation.
+bool isNotedByEarlier(const Report &report, ArrayRef<Report> earlier) {
+  if (earlier.empty() || earlier.back().check != report.check ||
+      earlier.back().severity < report.severity)
+    return false;
+  return llvm::any_of(earlier.back().notes, [&](const auto &it) {
+    return it.place.file == report.place.file && it.place.offset == report.place.offset;
+  });
+}
+
 /// Leaves in `views` those that saw the most: instantiations before templates, and analysed ones.
 std::vector<Report> combineForTarget(std::vector<const FunctionReport *> &views) {
   auto isSkipped = [](const FunctionReport *it) { return !it->whySkipped.empty(); };
@@ -106,7 +116,8 @@ std::vector<Report> combineForTarget(std::vector<const FunctionReport *> &views)
     }
   std::vector<Report> reports;
   for (const auto &[place, sightings] : byPlace)
-    if (auto report = combine(sightings, views.size(), isSkippedSomewhere))
+    if (auto report = combine(sightings, views.size(), isSkippedSomewhere);
+        report && (sightings.size() == views.size() || !isNotedByEarlier(*report, reports)))
       reports.push_back(std::move(*report));
   return reports;
 }

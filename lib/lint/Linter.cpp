@@ -191,6 +191,7 @@ private:
         }
       }
       if (program.facts.isFull()) {
+        work.forget();
         threads.forget();
         program.facts.forget();
       }
@@ -224,7 +225,8 @@ private:
       report.whySkipped = describe(*refusal, function);
       return;
     }
-    CheckContext context(*std::get<FunctionFacts *>(analysed), threads, hazards, text, settings);
+    CheckContext context(*std::get<FunctionFacts *>(analysed), threads, hazards, work, text,
+                         settings);
     if (request.explainsLoops)
       report.loops = explainLoops(context);
     runChecks(context, report);
@@ -367,6 +369,7 @@ private:
   UserCode code{request, places, program};
   Threads threads;
   Hazards hazards{program, threads.target, request.dumpsFacts};
+  WorkProfiles work{threads};
   std::vector<const CheckInfo *> checks;
   CheckSettings settings;
   tidy::NoLintDirectiveHandler noLint;

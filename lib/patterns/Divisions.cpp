@@ -6,6 +6,7 @@
 #include "gpu-tidy/analysis/syntax/Identity.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/target/DeviceCode.h"
+#include "gpu-tidy/target/Intrinsics.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
@@ -53,6 +54,17 @@ bool isRunTime(const Expr &divisor, FunctionFacts &facts, unsigned depth = 0) {
 QualType typeOfDivision(const BinaryOperator &division) {
   const auto *update = dyn_cast<CompoundAssignOperator>(&division);
   return update ? update->getComputationResultType() : division.getType();
+}
+
+bool isCutToInteger(const Expr &value, const SyntaxTree &tree) {
+  for (const Stmt *user = &value; isa_and_nonnull<Expr>(user); user = tree.parentOf(*user)) {
+    const auto *call = dyn_cast<CallExpr>(user);
+    if (cast<Expr>(user)->getType()->isIntegerType() ||
+        (call && llvm::any_of(std::array{"floor", "ceil", "trunc"},
+                              [&](StringRef name) { return calleeName(*call).starts_with(name); })))
+      return true;
+  }
+  return false;
 }
 
 std::vector<InvariantDivision> findInvariantDivisions(FunctionFacts &facts,

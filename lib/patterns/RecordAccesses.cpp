@@ -22,14 +22,18 @@ static Integer bytesCoveredInLoop(const Access &access, Integer bytes, FunctionF
   Polynomial address = facts.values.addressOf(access);
   for (const Loop *loop = facts.loops.around(*access.at); loop; loop = loop->parent) {
     auto trips = facts.tripsOf(*loop).exact;
-    if (!trips || *trips * bytes > LongestShortLoop * element ||
-        optimizer.unrollingOf(*loop) == OptimizerModel::Unrolling::Unlikely)
+    OptimizerModel::Unrolling unrolling = optimizer.unrollingOf(*loop);
+    if (!trips || unrolling == OptimizerModel::Unrolling::Unlikely)
       break;
     auto step =
         facts.symbols.unwrapWide(facts.inductions.strideOf(address, *loop)).asMeant().constant();
+    bool walks = step && magnitude(*step) == bytes;
+    if (*trips * bytes > LongestShortLoop * element &&
+        (walks || unrolling != OptimizerModel::Unrolling::Certain))
+      break;
     // Once this loop is unrolled, its counter is a constant to the loops around it.
     address = facts.inductions.atStart(address, *loop);
-    if (step && magnitude(*step) == bytes)
+    if (walks)
       bytes *= *trips;
   }
   return bytes;
@@ -156,8 +160,7 @@ static bool leadsFromHostsView(const Expr &expr, FunctionFacts &facts) {
          (view.decl && facts.objects.callers.isFilledByHost(*view.decl));
 }
 
-/// A pointer that is kept in global memory, as in a table of rows, leads to global memory.
-static Space likelySpaceOf(const Access &access, FunctionFacts &facts) {
+Space likelySpaceOf(const Access &access, FunctionFacts &facts) {
   if (const auto *holder = dyn_cast_or_null<VarDecl>(access.origin.decl);
       access.origin.kind == Origin::Kind::Indirect && holder && holder->isFileVarDecl() &&
       !isSharedVariable(*holder))
@@ -226,7 +229,9 @@ AccessPattern asCompiled(const RecordAccesses &record, FunctionFacts &facts) {
     return {};
   // Neighbours are merged as far as every lane's address is aligned for it.
   Integer first = pattern.lanes.empty() ? 0 : pattern.lanes.front().offset;
-  while (pattern.size < WidestAccess && record.runBytes % (2 * pattern.size) == 0 &&
+  while (pattern.size < WidestAccess &&
+         (pattern.isRead ? record.runBytes >= 2 * pattern.size
+                         : record.runBytes % (2 * pattern.size) == 0) &&
          llvm::all_of(
              pattern.lanes,
              [&](const Lane &it) { return (it.offset - first) % (2 * pattern.size) == 0; }))

@@ -77,6 +77,8 @@ private:
                         return it.origin.kind == Origin::Kind::Pointee && isMemoryAccess(it, facts);
                       });
       use.cause = isLoaded ? Cause::Data : Cause::ThreadIndex;
+      if (isLoaded && isCounter(value, access))
+        use.cause = Cause::RunTimeIndex;
       if (isLoaded || (variation.has(Variation::Axes) && followsThread(value, access)))
         return true;
       for (const Loop *loop = facts.loops.around(*access.at); loop && value.isKnown();
@@ -88,6 +90,15 @@ private:
       }
     }
     return false;
+  }
+
+  /// Such as `x - first`, in a loop from a `first` that was loaded.
+  bool isCounter(const Polynomial &index, const Access &access) {
+    const Loop *loop = facts.loops.around(*access.at);
+    while (loop && !facts.inductions.varies(index, *loop))
+      loop = loop->parent;
+    return loop && facts.inductions.strideOf(index, *loop).constant() &&
+           facts.inductions.atStart(index, *loop).constant();
   }
 
   /// A counter that only stops at a different time in each thread is still a constant once

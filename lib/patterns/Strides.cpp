@@ -4,8 +4,14 @@
 
 #include "clang/AST/ASTContext.h"
 
+#include <bitset>
+
 namespace clang::gputidy {
 namespace {
+
+constexpr size_t AccessesSearched = 256;
+constexpr Integer LongestShortRow = 8;
+constexpr size_t FewestColumns = 3;
 
 /// Some loop or guard compares an index with it.
 bool isBound(SymbolId id, FunctionFacts &facts) {
@@ -15,6 +21,61 @@ bool isBound(SymbolId id, FunctionFacts &facts) {
     Polynomial slack = test ? facts.symbols.unwrapWide(test->slack).asMeant() : Polynomial();
     return slack.symbols().size() > 1 && slack.coefficientOf(id).constant().value_or(0) != 0;
   });
+}
+
+/// The values of an accessor's last index, if they are few and small.
+std::optional<std::bitset<LongestShortRow>> columnsOf(const Access &access, FunctionFacts &facts) {
+  auto call = access.lvalue ? CallSite::of(*access.lvalue) : std::nullopt;
+  if (!call || call->arguments.empty() || !call->arguments.back()->getType()->isIntegerType())
+    return std::nullopt;
+  Polynomial index = facts.values.valueOf(*call->arguments.back());
+  Integer count = 1;
+  if (const Loop *loop = facts.loops.around(*access.at);
+      loop && facts.inductions.strideOf(index, *loop) == 1) {
+    count = facts.tripsOf(*loop).exact.value_or(LongestShortRow + 1);
+    index = facts.inductions.atStart(index, *loop);
+  }
+  auto first = index.constant();
+  if (!first || *first < 0 || *first + count > LongestShortRow)
+    return std::nullopt;
+  return ((1U << count) - 1) << *first;
+}
+
+bool isOfShortRow(const Access &access, FunctionFacts &facts) {
+  auto columns = columnsOf(access, facts);
+  if (!columns)
+    return false;
+  for (const Access &other : facts.effects.accesses().take_front(AccessesSearched))
+    *columns |= columnsOf(other, facts).value_or(0);
+  return columns->count() >= FewestColumns;
+}
+
+const Access *oppositeOf(const RecordAccesses &record, const StrideCause &cause,
+                         FunctionFacts &facts) {
+  const Loop *loop = facts.loops.around(*record.members.front()->at);
+  for (const Access &other :
+       facts.effects.accessesIn(loop ? *loop->body : *facts.function.getBody())
+           .take_front(AccessesSearched)) {
+    auto size = other.lvalue && likelySpaceOf(other, facts) == Space::Global
+                    ? facts.values.sizeOf(other)
+                    : std::nullopt;
+    if (!size)
+      continue;
+    Polynomial address = facts.symbols.unwrapWide(facts.values.addressThroughCall(other)).asMeant();
+    bool follows =
+        cause.unitAxis
+            ? facts.symbols.mentions(address,
+                                     [&](SymbolId id) {
+                                       const Symbol &symbol = facts.symbols[id];
+                                       return symbol.kind == Symbol::Kind::Thread &&
+                                              symbol.index.kind == ThreadIndex::Kind::Thread &&
+                                              symbol.index.axis == cause.unitAxis;
+                                     })
+            : facts.inductions.varies(address, *cause.unitLoop);
+    if (follows && patternOf(address, *size, *other.at, *record.wave).stride == *size)
+      return &other;
+  }
+  return nullptr;
 }
 
 } // namespace
@@ -57,6 +118,9 @@ StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts) {
                 .constant();
         step && magnitude(*step) == size)
       cause.unitLoop = loop;
+  if (cause.unitAxis || cause.unitLoop)
+    cause.opposite = oppositeOf(record, cause, facts);
+  cause.isOfShortRow = !record.pattern.isExact() && isOfShortRow(access, facts);
   cause.isLone = !record.pattern.isExact() && !factors.empty() && !hasUnitWalker &&
                  !cause.unitLoop &&
                  llvm::none_of(factors, [&](SymbolId id) { return isBound(id, facts); });

@@ -1,5 +1,7 @@
 #include "gpu-tidy/patterns/Waste.h"
 
+#include "gpu-tidy/analysis/syntax/Constants.h"
+#include "gpu-tidy/patterns/RecordAccesses.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
 #include "clang/AST/ASTContext.h"
@@ -10,8 +12,11 @@ namespace clang::gputidy {
 constexpr Integer UsualTrips = 32;
 constexpr Integer MostTrips = 4096;
 /// Most of a library function's source is for cases that fold away.
-constexpr unsigned MostCostOfLibraryCall = 40;
+constexpr unsigned MostCostOfLibraryCall = 20;
+/// For a barrier, or an atomic in shared memory.
+constexpr double WaitCost = 15;
 constexpr unsigned CallersSearched = 4;
+constexpr unsigned CallsSearched = 8;
 
 static bool mayRepeat(const Stmt &node, const FunctionDecl &function, Program &program,
                       unsigned depth) {
@@ -37,19 +42,54 @@ static bool isLibraryCall(const Stmt &node) {
 }
 
 WorkProfile::WorkProfile(FunctionFacts &facts, Threads &threads) : facts(facts), threads(threads) {
-  for (unsigned node = 0; node < facts.tree.nodes().size(); ++node)
-    if (unsigned cost = facts.effects.costOf(node))
-      total += (isLibraryCall(*facts.tree.nodes()[node]) ? std::min(cost, MostCostOfLibraryCall)
-                                                         : cost) *
-               runsIn(facts.loops.around(node));
+  runs.reserve(facts.tree.nodes().size() + 1);
+  for (const Stmt *node : facts.tree.nodes()) {
+    const Stmt *parent = facts.tree.parentOf(*node);
+    runs.push_back(parent ? runsOf(*parent) * runsForEachRunOf(*parent, *node) : 1);
+    work += workOf(*node);
+  }
+  // For a node that the tree lacks.
+  runs.push_back(1);
 }
 
-double WorkProfile::runsIn(const Loop *loop) {
-  if (!loop)
+double WorkProfile::runsForEachRunOf(const Stmt &parent, const Stmt &child) {
+  if (const auto *branch = dyn_cast<IfStmt>(&parent);
+      branch && branch->getCond() && (&child == branch->getThen() || &child == branch->getElse())) {
+    if (auto outcome = integerConstantOf(*branch->getCond(), facts.context))
+      return outcome->getBoolValue() == (&child == branch->getThen()) ? 1 : 0;
+    // One with no `else` is usually a guard that nearly all threads pass.
+    return branch->getElse() ? 0.5 : 1;
+  }
+  const Loop *loop = loopBodyOf(parent) ? facts.loops.around(child) : nullptr;
+  if (!loop || loop->stmt != &parent)
     return 1;
   const TripCount &trips = facts.tripsOf(*loop);
   Integer count = trips.exact.value_or(std::min(trips.bound.value_or(UsualTrips), UsualTrips));
-  return static_cast<double>(std::min(count, MostTrips)) * runsIn(loop->parent);
+  return static_cast<double>(std::min(count, MostTrips));
+}
+
+/// Beyond that of the instruction itself.
+double WorkProfile::costOf(const Access &access) {
+  if (access.declared || access.origin.isLocal() || !(access.lvalue || access.pointer))
+    return 0;
+  Space space = likelySpaceOf(access, facts);
+  if (hasAny(facts.effects.effectsAt(*access.at), Effect::Atomic))
+    return space == Space::Shared ? WaitCost : ScatteredCost;
+  if (space != Space::Global)
+    return 0;
+  Variation variation =
+      threads.uniformities.of(facts).of(access.lvalue ? *access.lvalue : *access.pointer);
+  return variation.has(Variation::Loaded) ? ScatteredCost : MemoryCost - 1;
+}
+
+double WorkProfile::workOf(const Stmt &node) {
+  unsigned own = facts.effects.costOf(facts.tree.numberOf(node));
+  double cost = own != 0 && isLibraryCall(node) ? std::min(own, MostCostOfLibraryCall) : own;
+  for (const Access &access : facts.effects.accessesAt(node))
+    cost += costOf(access);
+  if (hasAny(facts.effects.effectsAt(node), Effect::Barrier))
+    cost += WaitCost;
+  return cost * runsOf(node);
 }
 
 /// Leaves out the statements of a block that end before the location.
@@ -79,17 +119,40 @@ double WorkProfile::runsAt(SourceLocation location) {
       }
   // A finding at a loop's keyword is about its body.
   if (const Stmt *body = loopBodyOf(*innermost))
-    return runsIn(facts.loops.around(*body));
+    return runsOf(*body);
   SampleWave &wave = threads.waves.firstIn(facts);
   double lanes =
       isa<Expr>(innermost) ? std::max<double>(wave.lanesAt(*innermost).count(), 1) : wave.lanes;
-  return runsIn(facts.loops.around(*innermost)) * lanes / wave.lanes;
+  return runsOf(*innermost) * lanes / wave.lanes;
 }
 
-double WorkProfile::shareOf(double waste) const {
-  // A helper is some part of its kernel.
-  bool isWhole = isKernel(facts.function) || threads.program.callables.launchOf(facts.function);
-  return waste / (total + waste) / (isWhole ? 1 : 2);
+WorkProfile &WorkProfiles::of(FunctionFacts &facts) {
+  return known.try_emplace(&facts.function, facts, threads).first->second;
+}
+
+double WorkProfiles::shareOf(double waste, double work, FunctionFacts &facts, unsigned depth) {
+  Program &program = threads.program;
+  double own = waste / (work + waste);
+  if (isKernel(facts.function) || program.callables.launchOf(facts.function))
+    return own;
+  // All of one caller's calls share the waste, and a fix.
+  llvm::SmallMapVector<FunctionFacts *, SmallVector<const Stmt *>, CallersSearched> callers;
+  for (const Call &call : program.calls.callsTo(facts.function).take_front(CallsSearched))
+    if (depth < CallersSearched && program.calls.runsInKernel(*call.caller))
+      if (FunctionFacts *caller = program.facts.of(*call.caller))
+        callers[caller].push_back(call.site.expr);
+  double largest = callers.empty() ? own / 2 : 0;
+  for (const auto &[caller, calls] : callers) {
+    WorkProfile &profile = of(*caller);
+    double runs = 0;
+    double rest = profile.total();
+    for (const Stmt *call : calls) {
+      runs += profile.runsOf(*call);
+      rest -= profile.workOf(*call);
+    }
+    largest = std::max(largest, shareOf(waste * runs, rest + (work * runs), *caller, depth + 1));
+  }
+  return largest;
 }
 
 } // namespace clang::gputidy

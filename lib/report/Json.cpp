@@ -1,6 +1,7 @@
 #include "JsonText.h"
 #include "Measured.h"
 #include "ResourceTable.h"
+#include "gpu-tidy/findings/Ranking.h"
 #include "gpu-tidy/report/Formats.h"
 
 namespace clang::gputidy {
@@ -98,6 +99,8 @@ void printJson(const Outcome &outcome, llvm::raw_ostream &out) {
       json.attribute("category", nameOf(report.category));
       json.attribute("severity", nameOf(report.severity));
       json.attribute("rank", report.rank > 0 ? Value(report.rank) : nullptr);
+      json.attribute("waste",
+                     report.rank > 0 && !report.isBug() ? Value(wasteOf(report)) : nullptr);
       json.attribute("treated_as_error", report.isError);
       place(report.place);
       json.attribute("function", jsonText(report.function));

@@ -12,6 +12,7 @@
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clang::gputidy {
@@ -121,15 +122,26 @@ Variation Uniformity::solve(unsigned wanted) {
         link(node, nodeOf({Kind::Reaching, branch}));
       }
     } else {
-      const Loop &loop = *static_cast<const Loop *>(key.place);
-      if (loop.condition)
-        link(node, nodeOf(*loop.condition));
-      for (const Stmt *exit : loop.earlyExits)
-        if (isa<BreakStmt, GotoStmt>(exit))
-          linkBranchesBetween(node, *loop.header, *facts.flow.positionOf(*exit).block);
+      expandLeaving(node, *static_cast<const Loop *>(key.place));
     }
   }
   return {nodes[wanted].bits};
+}
+
+void Uniformity::expandLeaving(unsigned node, const Loop &loop) {
+  if (loop.condition)
+    link(node, nodeOf(*loop.condition));
+  llvm::SetVector<const CFGBlock *> branches;
+  for (const Stmt *exit : loop.earlyExits)
+    if (isa<BreakStmt, GotoStmt>(exit))
+      branches.insert_range(facts.flow.controllersOf(*facts.flow.positionOf(*exit).block));
+  for (size_t next = 0; next < branches.size(); ++next)
+    if (const CFGBlock &branch = *branches[next];
+        branch.getTerminatorStmt() &&
+        facts.tree.contains(loop.whole, *branch.getTerminatorStmt())) {
+      linkBranch(node, branch);
+      branches.insert_range(facts.flow.controllersOf(branch));
+    }
 }
 
 void Uniformity::linkChildren(unsigned node, const Stmt &stmt) {
@@ -278,6 +290,11 @@ void Uniformity::expandExpression(unsigned node, const Stmt &stmt) {
 void Uniformity::expandJoin(unsigned node, const VarDecl &variable, const CFGBlock &join) {
   if (variable.getType()->isIntegerType() && facts.values.valueAt(variable, {&join, 0}).constant())
     return;
+  // Only its address got out, so it may change, but nothing shows that it does.
+  if (isa<ParmVarDecl>(variable) && facts.effects.writesTo(Origin::of(variable)).empty()) {
+    raise(node, Variation::Unclear);
+    return link(node, nodeOf({Kind::Version, nullptr, &variable}));
+  }
   bool isLoopHeader = facts.flow.isLoopHeader(join);
   for (const CFGBlock *from : join.preds())
     if (from && facts.flow.isReachable(*from)) {

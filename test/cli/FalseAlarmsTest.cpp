@@ -83,13 +83,18 @@ TEST_CASE("a store that a search makes only for its hits is no warning") {
   CHECK(warningsOf("gpu-uncoalesced-access", searching("in[i * n + t] > 0")) == 0);
 }
 
-TEST_CASE("the fields of one row behind an accessor are one finding") {
-  CHECK(warningsOf("gpu-uncoalesced-access", R"(#include <torch/extension.h>
+TEST_CASE("the first columns behind an accessor are one finding, and three of them a short row") {
+  auto warningsWith = [](const std::string &statement) {
+    return warningsOf("gpu-uncoalesced-access", R"(#include <torch/extension.h>
 __global__ void k(torch::PackedTensorAccessor32<float, 2, torch::RestrictPtrTraits> poses) {
   int row = threadIdx.x;
-  poses[row][0] = poses[row][1] + poses[row][2];
-})",
-                   "a.cu") == 1);
+  )" + statement + "\n}",
+                      "a.cu");
+  };
+  CHECK(warningsWith("poses[row][0] = poses[row][1];") == 1);
+  CHECK(warningsWith("for (int i = 0; i < 64; ++i) poses[row][i] = 0;") == 1);
+  CHECK(warningsWith("poses[row][0] = poses[row][1] + poses[row][2];") == 0);
+  CHECK(warningsWith("for (int i = 0; i < 6; ++i) poses[row][i] = 0;") == 0);
 }
 
 TEST_CASE("a grid-stride loop that its launches cover repeats nothing") {
@@ -115,4 +120,120 @@ TEST_CASE("a double factor of -1 leaves one operation, which nvcc narrows") {
   CHECK(warningsOf("gpu-double-promotion", kernel("k", "out[t] = -1.0 * in[t] * in[n];"), "a.cu") ==
         0);
   CHECK(warningsOf("gpu-double-promotion", kernel("k", "out[t] = -1.0 * in[t] * in[n];")) == 1);
+}
+
+TEST_CASE("threads leave a loop together if only its earlier branches part them") {
+  auto leavingIf = [](const std::string &test) {
+    return warningsOf("gpu-divergent-barrier", kernel("k", R"(int i = 0;
+  for (; i < n; ++i) {
+    if (threadIdx.x < 3)
+      out[t] = 2;
+    if ()" + test + R"()
+      break;
+  }
+  if (i > 3)
+    __syncthreads();)"));
+  };
+  CHECK(leavingIf("in[i] == 7") == 0);
+  CHECK(leavingIf("in[i + t] == 7") == 1);
+}
+
+TEST_CASE("a parameter whose address gets out is not thereby shown to differ") {
+  auto withBranch = [](const std::string &statement) {
+    return warningsOf("gpu-divergent-barrier", R"(__device__ void log(const int &);
+__global__ void k(int n) {
+  if (threadIdx.x == 0)
+    )" + statement + R"(
+  for (int i = 0; i < n; ++i)
+    __syncthreads();
+})",
+                      "a.cu");
+  };
+  CHECK(withBranch("{ const int *p = &n; asm volatile(\"\" :: \"l\"(p)); }") == 0);
+  CHECK(withBranch("n = 1;") == 1);
+}
+
+TEST_CASE("reads are merged through an unrolled loop that does not move them") {
+  auto withStep = [](const std::string &step) {
+    return warningsOf("gpu-bank-conflict",
+                      R"(__global__ void k(float *out) {
+  __shared__ float tile[4096];
+  tile[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  float sum = 0;
+#pragma unroll
+  for (int j = 0; j < 4; ++j)
+#pragma unroll
+    for (int i = 0; i < 64; ++i)
+      sum += tile[threadIdx.x / 16 * 32 + i / 4 * 256 + j * )" +
+                          step + R"(];
+  out[threadIdx.x] = sum;
+})",
+                      "a.cu");
+  };
+  CHECK(withStep("1") == 0);
+  CHECK(withStep("5") == 1);
+}
+
+TEST_CASE("a total stays in a register where the optimizer can tell it from its rival") {
+  auto inHelper = [](const std::string &parameter, const std::string &rival) {
+    return warningsOf("gpu-loop-accumulator",
+                      "__device__ void step(float &x, " + parameter +
+                          ", int n) {\n"
+                          "  for (int i = 0; i < n; ++i)\n    x += " +
+                          rival +
+                          " * i;\n}\n"
+                          "__global__ void k(float *p, float *q, int n) { step(*p, " +
+                          (rival == "y" ? "*q" : "q") + ", n); }",
+                      "a.cu");
+  };
+  CHECK(inHelper("float &y", "y") == 0);
+  CHECK(inHelper("float *y", "y[i]") == 1);
+  CHECK(warningsOf("gpu-loop-accumulator", R"(#include <torch/extension.h>
+__global__ void k(torch::PackedTensorAccessor32<float, 2, torch::RestrictPtrTraits> cells, int n) {
+  __shared__ float total[256];
+  for (int i = 0; i < n; ++i)
+    total[threadIdx.x] += cells[i][threadIdx.x];
+  cells[0][threadIdx.x] = total[threadIdx.x];
+})",
+                   "a.cu") == 0);
+}
+
+TEST_CASE("a quotient that is cut to an integer needs its division") {
+  auto storing = [](const std::string &value) {
+    return warningsOf("gpu-invariant-division",
+                      kernel("k",
+                             "float scale = in[0];\n"
+                             "for (int i = t; i < n; i += 64)\n  out[i] = " +
+                                 value + ";",
+                             true));
+  };
+  CHECK(storing("in[i] / scale") == 1);
+  CHECK(storing("floorf(in[i] / scale)") == 0);
+}
+
+TEST_CASE("a pragma costs nothing in a branch that a constant rules out") {
+  auto under = [](const std::string &test) {
+    return warningsOf(
+        "gpu-loop-pragma",
+        kernel("k", "if (" + test +
+                        ")\n#pragma unroll\n"
+                        "  for (int i = 0; i < 2000; ++i)\n    out[t] += sinf(in[i]);"));
+  };
+  CHECK(under("sizeof(int) == 4") == 1);
+  CHECK(under("sizeof(int) == 2") == 0);
+}
+
+TEST_CASE("one race is one finding, though it starts on another line in each instantiation") {
+  CHECK(warningsOf("gpu-data-race", R"(template <int Size> __global__ void k(float *out) {
+  __shared__ float part[64];
+  part[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  if (Size >= 32) part[threadIdx.x] += part[threadIdx.x + 16];
+  if (Size >= 16) part[threadIdx.x] += part[threadIdx.x + 8];
+  if (Size >= 8) part[threadIdx.x] += part[threadIdx.x + 4];
+}
+void run(float *out) { k<32><<<1, 32>>>(out); k<16><<<1, 32>>>(out); }
+)",
+                   "a.cu") == 1);
 }

@@ -56,7 +56,7 @@ std::string threeFaults(const std::string &header, const std::string &launch,
   return "#include " + header + "\nvoid run(float *y, float *z, const float *a, int n) {\n" +
          launch +
          "[=] __device__(int i) {\n  for (int j = 0; j < n; ++j) {\n    float cell = " + cell +
-         ";\n    " + total + " += cell; }\n  z[i] = z[i] * 0.9 + 0.05;\n});\n}\n";
+         ";\n    " + total + " += cell;\n    z[i] = cell * 0.9 + 0.05; }\n});\n}\n";
 }
 
 Linted lintWithLibrary(const std::string &source, const std::string &file, Words arguments = {}) {

@@ -8,24 +8,30 @@ struct Particle {
 __global__ void strides(float *out, const float *in, int *idx, int n, int m) {
   int t = blockIdx.x * blockDim.x + threadIdx.x;
   float s = in[t * 32]; // [warning none "stride of 32 elements: a wave touches 64 segments of 64 bytes where 4 would do"]
-  s += in[2 * t + 4096 * m]; // [warning none "touches 8 segments"]
-  for (int i = 0; i < n; ++i)
-    s += in[t * n + i]; // [warning none "stride of n elements: a wave touches up to 64"]
+  s += in[2 * t + 4096 * m]; // [remark none "touches 8 segments"]
   s += in[t / 4 * 1024 + t % 4]; // [warning none "gaps between lanes: a wave touches 16 segments"]
   s += in[idx[t]]; // [remark none "comes from data"]
-  for (int j = idx[t]; j < idx[t + 1]; ++j)
-    s += in[j]; // [remark none "comes from data"]
   s += reinterpret_cast<const Particle *>(in)[t].mass; // [warning none "stride of 8 elements"]
   out[3 * t] = s; // [remark none "covers a record of 12 bytes"]
   out[3 * t + 1] = s;
   out[3 * t + 2] = s;
 }
 
+__global__ void strides_in_loops(float *out, const float *in, int *idx, int n, int m) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float s = 0;
+  for (int i = 0; i < n; ++i)
+    s += in[t * n + i]; // [warning none "stride of n elements: a wave touches up to 64"]
+  for (int j = idx[t]; j < idx[t + 1]; ++j)
+    s += in[j]; // [remark none "comes from data"]
+  out[t] = s;
+}
+
 __global__ void harmless(float *out, const float *in, int *idx, int n, int m) {
   int t = blockIdx.x * blockDim.x + threadIdx.x;
   float s = in[t + 1] + in[n - t] + in[m * 32] + in[blockIdx.x * 64] + in[t / 2] + in[t ^ 1];
   s += in[idx[blockIdx.x] + t] + in[idx[threadIdx.x / 64] * n + threadIdx.x % 64];
-  s += in[min(t, n - 1)] + in[t % n] + reinterpret_cast<const float4 *>(in + 4 * m)[t].x * 0; // [warning none "stride of 4"]
+  s += in[min(t, n - 1)] + in[t % n] + reinterpret_cast<const float4 *>(in + 4 * m)[t].x * 0; // [remark none "stride of 4"]
   int base = n > m ? n : 2 * m;
   for (int i = t; i < n; i += blockDim.x * gridDim.x)
     s += in[base + i];

@@ -9,6 +9,6 @@ __global__ void everything(float *out, const float *in, int *idx, int n, int m) 
     float product = (v.x + 1.0f) * (v.y + 2.0f) * (v.z + 3.0f) * (v.w + 4.0f); // [remark safe]
     for (int k = 0; k < 2; ++k) // [remark safe]
       product -= k / sqrtf(x); // [remark safe]
-    out[t] += product * in[m + 64]; // [warning assumed "updated"] [warning assumed "loaded again"]
+    out[t] += product * in[m + 64]; // [warning assumed "updated"] [remark assumed "loaded again"]
   }
 }

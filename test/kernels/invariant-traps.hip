@@ -247,9 +247,12 @@ __global__ void repeatOutsideTheGuardedLoop(float *out, const float *in, int *id
     if (i > 3)
       sum += i / in[7];
   }
+  out[99] = sum;
+}
+
+__global__ void repeatInTheCondition(float *out, const float *in, int *idx, int n, int m) {
   for (int i = 0; i < n && in[8] < 0.3f; ++i) // [warning none]
     out[i] = in[8]; // [warning assumed]
-  out[99] = sum;
 }
 
 __global__ void pointersAreCompared(float *out, const float *in, int *idx, int n, int m) {

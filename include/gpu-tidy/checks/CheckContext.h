@@ -20,9 +20,6 @@ struct Note {
   std::string message;
 };
 
-/// As `--measure` weighs a memory or double-precision operation against other instructions.
-constexpr double MemoryCost = 5;
-
 /// What one check found in one function, or in one instantiation of it.
 struct Finding {
   /// Starts at the place to report.
@@ -56,9 +53,9 @@ struct CheckSettings {
 /// What the checks get for one function, and where they put their findings.
 class CheckContext {
 public:
-  CheckContext(FunctionFacts &facts, Threads &threads, Hazards &hazards, UnitText &text,
-               const CheckSettings &settings)
-      : facts(facts), threads(threads), hazards(hazards), settings(settings),
+  CheckContext(FunctionFacts &facts, Threads &threads, Hazards &hazards, WorkProfiles &work,
+               UnitText &text, const CheckSettings &settings)
+      : facts(facts), threads(threads), hazards(hazards), work(work), settings(settings),
         source(facts.function, text), variants(text, facts) {}
   CheckContext(const CheckContext &) = delete;
 
@@ -94,6 +91,7 @@ public:
   FunctionFacts &facts;
   Threads &threads;
   Hazards &hazards;
+  WorkProfiles &work;
   const CheckSettings &settings;
   const Source source;
   BuildVariants variants;
@@ -109,7 +107,7 @@ private:
   std::vector<Finding> findings;
   llvm::DenseMap<const Loop *, unsigned> rewrites;
   std::optional<Names> usedNames;
-  std::optional<WorkProfile> profile;
+
   llvm::DenseMap<const Stmt *, bool> unseenVariants;
 };
 

@@ -20,5 +20,7 @@ SmallVector<const BinaryOperator *> findUnflattening(FunctionFacts &facts);
 
 /// The type that it divides in.
 QualType typeOfDivision(const BinaryOperator &division);
+/// There, a change in the last bit can be a change by one.
+bool isCutToInteger(const Expr &value, const SyntaxTree &tree);
 
 } // namespace clang::gputidy

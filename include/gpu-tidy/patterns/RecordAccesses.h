@@ -18,6 +18,8 @@ struct RecordAccesses {
   /// Of the innermost loop, for the pattern. Later ones count where the stride grows or shrinks.
   unsigned iteration = 0;
 };
+/// A pointer that is kept in global memory, as in a table of rows, leads to global memory.
+Space likelySpaceOf(const Access &access, FunctionFacts &facts);
 /// Leaves out the accesses that are plainly contiguous. A helper's come once for each call.
 std::vector<RecordAccesses> accessesBySpace(Space space, FunctionFacts &facts, Threads &threads);
 

@@ -10,9 +10,14 @@ struct StrideCause {
   Polynomial lanePart;
   /// A factor that only a run knows, and that nothing shows to be an extent: it may well be 1.
   bool isLone = false;
+  /// The function goes through a view's first columns, as in `points[i][0]` to `points[i][2]`.
+  bool isOfShortRow = false;
   /// What walks the same array by one element, if anything does.
   std::optional<unsigned> unitAxis;
   const Loop *unitLoop = nullptr;
+  /// An access of the same loop that is coalesced now, and would not be if the lanes took its
+  /// place.
+  const Access *opposite = nullptr;
 };
 
 StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts);

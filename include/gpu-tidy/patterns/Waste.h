@@ -4,25 +4,58 @@
 
 namespace clang::gputidy {
 
+/// As `--measure` weighs a memory or double-precision operation against other instructions.
+constexpr double MemoryCost = 5;
+/// For an atomic in global memory, or an access whose address each lane has loaded.
+constexpr double ScatteredCost = 30;
+
 /// The node is in a loop, of its own function or of a caller.
 bool mayRepeat(const Stmt &node, FunctionFacts &facts, Program &program);
 
-/// A guess at how one function's work is spread over its code, by which findings are ranked.
+/// A guess at how one function's work is spread over its code.
 class WorkProfile {
 public:
   WorkProfile(FunctionFacts &facts, Threads &threads);
 
-  /// How often a wave runs the code there, as a share of one that has all its lanes active.
+  /// How often a wave runs the node for each run of the function.
+  double runsOf(const Stmt &node) const { return runs[facts.tree.numberOf(node)]; }
+  /// Likewise for the code at a place, times the share of lanes that are active there.
   double runsAt(SourceLocation location);
-  /// Of the kernel's work with that waste in it, from 0 to 1.
-  double shareOf(double waste) const;
+  /// What the node alone adds to the total.
+  double workOf(const Stmt &node);
+  /// In instructions.
+  double total() const { return work; }
 
 private:
-  double runsIn(const Loop *loop);
+  double runsForEachRunOf(const Stmt &parent, const Stmt &child);
+  double costOf(const Access &access);
 
   FunctionFacts &facts;
   Threads &threads;
-  double total = 1;
+  /// By node number.
+  std::vector<double> runs;
+  double work = 1;
+};
+
+/// Weighs waste against the work of its kernel, by which findings are ranked.
+class WorkProfiles {
+public:
+  explicit WorkProfiles(Threads &threads) : threads(threads) {}
+
+  WorkProfile &of(FunctionFacts &facts);
+  /// Of the kernel's work with that waste in it, from 0 to 1. `waste` is for one run of the
+  /// function.
+  double shareOf(double waste, FunctionFacts &facts) {
+    return shareOf(waste, of(facts).total(), facts, 0);
+  }
+  /// Frees all that refers to the functions' facts.
+  void forget() { known.clear(); }
+
+private:
+  double shareOf(double waste, double work, FunctionFacts &facts, unsigned depth);
+
+  Threads &threads;
+  std::map<const FunctionDecl *, WorkProfile> known;
 };
 
 } // namespace clang::gputidy

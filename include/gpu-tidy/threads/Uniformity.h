@@ -75,6 +75,7 @@ private:
   void expandCall(unsigned node, const CallSite &call);
   void expandVersion(unsigned node, const VarDecl &variable, Position since);
   void expandJoin(unsigned node, const VarDecl &variable, const CFGBlock &join);
+  void expandLeaving(unsigned node, const Loop &loop);
   bool linkCaptures(unsigned node, const CallSite &call);
   void linkArguments(unsigned node, const CallSite &call, Variation result);
   void linkChildren(unsigned node, const Stmt &stmt);

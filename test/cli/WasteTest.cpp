@@ -1,0 +1,82 @@
+// The same fault is a warning or a remark, by its share of the kernel's work.
+#include "support/Sandbox.h"
+
+using namespace testing;
+
+namespace {
+
+Linted linted(const std::string &check, const std::string &source) {
+  Sandbox box;
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n" + source);
+  return box.lint({"--checks=-*," + check, "a.hip"});
+}
+
+Words severitiesOf(const std::string &check, const std::string &source) {
+  Words severities;
+  for (const Found &it : linted(check, source).findings)
+    severities.push_back(it.severity);
+  return severities;
+}
+
+const std::string LongLoop =
+    "\nfor (int i = 0; i < 4096; ++i)\n  atomicAdd(&idx[i * 64 + t], 1);\n";
+
+} // namespace
+
+TEST_CASE("a fault that is lost beside other work is a remark") {
+  auto [check, fault] = GENERATE(table<std::string, std::string>({
+      {"gpu-double-promotion", "out[t] = in[t] * 0.9 + 0.05;"},
+      {"gpu-uncoalesced-access", "out[t * 64] = 0;"},
+      {"gpu-loop-invariant", "for (int i = 0; i < n; ++i) out[i] = in[t] + i;"},
+      {"gpu-loop-accumulator", "for (int i = 0; i < n; ++i) out[t] += in[i];"},
+      {"gpu-scratch-memory", "float bins[128] = {}; bins[idx[t]] = 1; out[t] = bins[m];"},
+      {"gpu-bank-conflict", "__shared__ float tile[8192]; tile[threadIdx.x * 32] = in[t];"},
+  }));
+  CAPTURE(check);
+  CHECK(severitiesOf(check, kernel("k", fault)) == Words{"warning"});
+  CHECK(severitiesOf(check, kernel("k", fault + LongLoop)) == Words{"remark"});
+}
+
+TEST_CASE("a helper's fault is weighed in its caller") {
+  const std::string helper = "__device__ float damped(float x) { return x * 0.9 + 0.05; }\n";
+  CHECK(severitiesOf("gpu-double-promotion",
+                     helper + kernel("k", "out[t] = damped(in[t]);" + LongLoop)) ==
+        Words{"remark"});
+  CHECK(
+      severitiesOf("gpu-double-promotion",
+                   helper + kernel("k", "for (int i = 0; i < 65536; ++i) out[t] = damped(out[t]);" +
+                                            LongLoop)) == Words{"warning"});
+}
+
+TEST_CASE("many small promotions in one loop are one warning") {
+  std::string loop = "for (int i = 0; i < n; ++i) {\n";
+  for (int term = 0; term < 20; ++term)
+    loop += "  out[t] += sinf(in[i + " + std::to_string(term) + "]) * 0.3;\n";
+  Linted found = linted("gpu-double-promotion", kernel("k", loop + "}"));
+  CHECK(found.findings.size() == 20);
+  REQUIRE(found.warnings().size() == 1);
+  CHECK(found.findings[0].number("waste") > 0.2);
+  CHECK(found.findings[0].number("notes.0.line") == found.findings[1].line);
+}
+
+TEST_CASE("a transposing copy is not told to exchange its axes") {
+  auto noteFor = [](const std::string &value) {
+    return linted("gpu-uncoalesced-access",
+                  kernel("k", "for (int i = 0; i < n; ++i)\n  out[t * n + i] = " + value + ";"))
+        .findings.at(0)
+        .text("notes.1.message");
+  };
+  CHECK_THAT(noteFor("in[i * m + t]"), Contains("a tile in shared memory"));
+  CHECK_THAT(noteFor("in[i]"), Contains("share out that loop"));
+}
+
+TEST_CASE("an index that counts from a loaded start is a counter, not data") {
+  CHECK_THAT(linted("gpu-scratch-memory", kernel("k", R"(float taps[48] = {};
+  int first = idx[t];
+  for (int i = first; i < n; ++i)
+    taps[i - first] = in[i];
+  out[t] = taps[3];)"))
+                 .findings.at(0)
+                 .message,
+             Contains("whose count only a run knows"));
+}
