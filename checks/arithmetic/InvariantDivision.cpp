@@ -35,7 +35,7 @@ void report(const InvariantDivision &group, Invariance &invariance, CheckContext
                     ", which the loop does not change; ";
   bool isHot = runsOnEveryIteration(first, *group.loop, facts) &&
                !facts.function.isDependentContext() &&
-               !isCoveredByGrid(*group.loop, facts, context.threads.program);
+               !isCoveredByLaunch(*group.loop, facts, context.threads.program);
   if (type->isFloatingType()) {
     if (isFastMath(first, facts.context.getLangOpts()))
       return;

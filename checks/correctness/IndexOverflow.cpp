@@ -20,6 +20,23 @@ bool hasTemplateType(const Expr &expr, const SyntaxTree &tree) {
   });
 }
 
+/// Only a loop's counter is wide, as in `row * width + i`, which is no sign of a large index.
+bool isWidenedByCounter(const Expr &product, FunctionFacts &facts) {
+  const Expr *wide = &product;
+  while (wide && wide->getType()->isIntegerType() &&
+         facts.context.getIntWidth(wide->getType()) < 64)
+    wide = dyn_cast_or_null<Expr>(facts.tree.parentOf(*wide));
+  const auto *sum = isa_and_nonnull<ImplicitCastExpr>(wide)
+                        ? dyn_cast_or_null<BinaryOperator>(facts.tree.parentOf(*wide))
+                        : nullptr;
+  const VarDecl *other =
+      sum && sum->isAdditiveOp()
+          ? variableOf(written(*(sum->getLHS() == wide ? sum->getRHS() : sum->getLHS())))
+          : nullptr;
+  const DeclStmt *declaration = other ? facts.tree.declarationOf(*other) : nullptr;
+  return declaration && isa<ForStmt>(facts.tree.parentOf(*declaration));
+}
+
 void widen(const Expr &product, CodeBuilder &builder, CheckContext &context) {
   const SyntaxTree &tree = context.facts.tree;
   const ASTContext &ast = context.facts.context;
@@ -60,11 +77,14 @@ void run(CheckContext &context) {
       byStatement;
   for (const IndexOverflow &it : context.hazards.in(function).overflows)
     byStatement[{context.facts.tree.statementOf(*it.deed.expr),
-                 it.isRemark ? Severity::Remark : Severity::Warning}]
+                 it.isRemark || isWidenedByCounter(*it.deed.expr, context.facts)
+                     ? Severity::Remark
+                     : Severity::Warning}]
         .push_back(&it);
   for (const auto &[key, overflows] : byStatement) {
     const Stmt *statement = key.first;
     Finding finding = findingOf(*overflows.front(), "before it is widened to 64", context);
+    finding.severity = key.second;
     for (const IndexOverflow *it : llvm::drop_begin(overflows))
       finding.notes.push_back({it->deed.expr->getBeginLoc(), "and likewise here"});
     if (statement) {

@@ -1,5 +1,6 @@
 #include "FirstTest.h"
 
+#include "Folding.h"
 #include "gpu-tidy/analysis/loops/LoopStart.h"
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
@@ -72,6 +73,11 @@ private:
   }
 
   Code copy(const Expr &expr) {
+    std::set<Origin> replaced;
+    for (const VarDecl *variable : starts.keys())
+      replaced.insert(Origin::of(*variable));
+    if (mayFoldDifferently(expr, replaced, facts))
+      builder.giveUp();
     Substitutions substitutions;
     if (&place != &loop && hasAny(facts.effects.effectsIn(expr), Effect::MayFault))
       builder.giveUp();

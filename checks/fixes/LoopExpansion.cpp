@@ -1,5 +1,6 @@
 #include "LoopExpansion.h"
 
+#include "Folding.h"
 #include "Pragmas.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/patterns/Indexing.h"
@@ -20,54 +21,6 @@ static std::set<Origin> foldedWith(const VarDecl &counter, const Loop &loop, Fun
                      [&](const Access &it) { return folded.contains(it.origin); }))
       folded.insert(access.origin);
   return folded;
-}
-
-/// A builtin such as `__builtin_constant_p` can tell a constant, and so can a function that
-/// computes one.
-static bool noticesConstants(const std::set<Origin> &folded, const Loop &loop,
-                             FunctionFacts &facts) {
-  auto isConstexprCall = [](const Stmt *node) {
-    auto call = CallSite::of(*node);
-    return call && call->callee && call->callee->isConstexpr() && !isFromSystem(*call->callee);
-  };
-  auto inspectsArgument = [&](const Stmt *node) {
-    const auto *call = dyn_cast<CallExpr>(node);
-    return call && (isUnevaluatedCall(*call) ||
-                    (call->getBuiltinCallee() != 0 && calleeName(*call).starts_with("__builtin_") &&
-                     llvm::any_of(facts.effects.accessesIn(*call),
-                                  [&](const Access &it) { return folded.contains(it.origin); })));
-  };
-  return llvm::any_of(facts.tree.nodesIn(*loop.body), inspectsArgument) ||
-         llvm::any_of(facts.effects.accessesIn(*loop.body), [&](const Access &it) {
-           return it.declared && folded.contains(it.origin) &&
-                  llvm::any_of(facts.tree.nodesIn(*it.at), isConstexprCall);
-         });
-}
-
-/// With literals in the counter's place, Clang would fold a product before it can be fused with an
-/// add, or fuse one that a condition kept apart.
-static bool decidesFusing(const std::set<Origin> &folded, const Loop &loop, FunctionFacts &facts) {
-  auto isFolded = [&](const Access &it) { return folded.contains(it.origin); };
-  return llvm::any_of(facts.tree.nodesIn(*loop.body), [&](const Stmt *node) {
-    const auto *product = dyn_cast<Expr>(node);
-    if (!product || !mayFuseWithAdd(*product, facts.tree))
-      return false;
-    ArrayRef<Access> reads = facts.effects.accessesIn(*product);
-    auto isKnown = [&](const Access &it) {
-      // A callee's accesses to several fields have no one type.
-      return isFolded(it) || (it.origin.variable() && !it.type.isNull() &&
-                              it.type.isConstQualified() && !isa<ParmVarDecl>(it.origin.decl));
-    };
-    // These can make a constant of what reads other variables too.
-    auto chooses = [](const Stmt *it) {
-      auto binary = binaryOf(*it);
-      return isa<AbstractConditionalOperator, StmtExpr>(it) ||
-             (binary && (BinaryOperator::isLogicalOp(binary->opcode) || binary->assigns() ||
-                         binary->opcode == BO_Comma));
-    };
-    return llvm::any_of(reads, isFolded) &&
-           (llvm::all_of(reads, isKnown) || llvm::any_of(facts.tree.nodesIn(*product), chooses));
-  });
 }
 
 LoopExpansion::LoopExpansion(const Loop &loop, CheckContext &context)
@@ -122,7 +75,7 @@ std::optional<std::vector<Code>> LoopExpansion::literalValues(const Induction &c
       !(isUnsigned || ASTContext::hasSameType(type, facts.context.IntTy)))
     return std::nullopt;
   if (auto folded = foldedWith(*counter.variable, loop, facts);
-      decidesFusing(folded, loop, facts) || noticesConstants(folded, loop, facts))
+      mayFoldDifferently(*loop.body, folded, facts))
     return std::nullopt;
   std::vector<Code> literals;
   for (Polynomial value = counter.start; Integer(literals.size()) < *trips.exact;

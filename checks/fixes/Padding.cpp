@@ -44,6 +44,8 @@ public:
     builder.setEffect(Fix::Effect::RemovesConflicts);
     if (room.isSharedWithLaunch)
       builder.assume("the launch's dynamic shared memory still fits beside it");
+    if (mayWrap)
+      builder.assume("no index into '" + array.getNameAsString() + "' wraps");
     if (mayLeaveRow)
       builder.assume("no index into '" + array.getNameAsString() +
                      "' runs past the end of its row");
@@ -173,7 +175,9 @@ private:
     if (dimensions == 1)
       column = facts.inductions.conditionsAt(*access.at).simplified(column) - rows * rowLength;
     if (dimensions == 1 && !staysInRow(column, access)) {
-      column = facts.symbols.unwrapWide(column).asMeant();
+      Polynomial meant = facts.symbols.unwrapWide(column).asMeant();
+      mayWrap |= meant != column;
+      column = meant;
       mayLeaveRow = true;
     }
     if (staysInRow(column, access)) {
@@ -320,6 +324,7 @@ private:
   llvm::DenseMap<const Access *, const Expr *> flatRows;
   std::vector<const Expr *> flatLengths;
   bool mayLeaveRow = false;
+  bool mayWrap = false;
 };
 
 } // namespace

@@ -100,7 +100,7 @@ private:
     std::string loop = describe(*invariant.loop, value, context) + describeFellows(fellows);
     if (obstacle) {
       const Loop *innermost = facts.loops.around(value);
-      if (!innermost || !isCoveredByGrid(*innermost, facts, context.threads.program))
+      if (!innermost || !isCoveredByLaunch(*innermost, facts, context.threads.program))
         finding.severity = Severity::Warning;
       finding.message = subject + " is loaded again on every iteration of " + loop + ": " +
                         describe(*obstacle, context);

@@ -83,6 +83,7 @@ extern const CheckInfo AdjacentAccess = {
     .name = "gpu-adjacent-access",
     .category = Category::Performance,
     .summary = "neighbouring loads or stores that could be one wide access",
-    .run = run};
+    .run = run,
+    .leastWaste = 0.02};
 
 } // namespace clang::gputidy

@@ -2,6 +2,7 @@
 #include "../support/Wording.h"
 
 #include "gpu-tidy/patterns/AliasCosts.h"
+#include "gpu-tidy/patterns/LaunchedCounts.h"
 #include "gpu-tidy/target/DeviceCode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,6 +30,10 @@ StringRef describe(Cost::Kind kind) {
 /// Its loop, or the whole function, is short enough for the savings in it to show.
 bool pays(const Cost &cost, ArrayRef<Cost> all, CheckContext &context) {
   const LoopNest &loops = context.facts.loops;
+  if (const Loop *loop = loops.around(*cost.kept->at);
+      loop && cost.kind != Cost::Kind::Reload &&
+      isCoveredByLaunch(*loop, context.facts, context.threads.program))
+    return false;
   Integer fellows = llvm::count_if(all, [&](const Cost &it) {
     return loops.around(*it.kept->at) == loops.around(*cost.kept->at);
   });

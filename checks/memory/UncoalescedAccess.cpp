@@ -61,10 +61,14 @@ void weigh(const RecordAccesses &record, const StrideCause &cause, Finding &find
   AccessPattern together = record.pattern;
   together.size = record.coveredBytes;
   const Stmt &at = *record.members.front()->at;
-  if (together.size > record.pattern.size && !wastesSegments(together, context.threads.target)) {
+  if (together.size > record.pattern.size &&
+      (together.stride == together.size || !wastesSegments(together, context.threads.target))) {
     finding.severity = Severity::Remark;
     finding.message += "; with the accesses beside it, it covers a record of " +
                        toString(record.coveredBytes) + " bytes";
+  } else if (usesMostFields(record, context.facts)) {
+    finding.severity = Severity::Remark;
+    finding.message += "; the function uses most fields of that record";
   } else if (isSparseStore(*record.members.front(), context.facts, context.threads)) {
     finding.severity = Severity::Remark;
     finding.message += ", if the data let all lanes store at once";

@@ -88,13 +88,18 @@ static bool hasThreadForEach(const Launch &launch, const ParmVarDecl &count, Pro
   return wasTried;
 }
 
-bool isCoveredByGrid(const Loop &loop, FunctionFacts &facts, Program &program) {
+bool isCoveredByLaunch(const Loop &loop, FunctionFacts &facts, Program &program) {
   const Induction *counter = facts.tripsOf(loop).counter;
   auto test = loop.condition ? facts.values.comparisonOf(*loop.condition) : std::nullopt;
-  if (!isKernel(facts.function) || !counter || !test ||
-      facts.symbols.unwrapWide(counter->step).asMeant() !=
-          facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::GridSize, 0}) *
-              facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::BlockSize, 0}))
+  ArrayRef<Launch> launches = program.launches.of(facts.function).all;
+  if (launches.empty() || !counter || !test)
+    return false;
+  Polynomial step = facts.symbols.unwrapWide(counter->step).asMeant();
+  Polynomial block = facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::BlockSize, 0});
+  if (step == block)
+    return llvm::all_of(launches,
+                        [](const Launch &it) { return it.blockArgument() && !it.block[0]; });
+  if (step != block * facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::GridSize, 0}))
     return false;
   Polynomial bound =
       facts.symbols.unwrapWide(test->slack).asMeant() + Polynomial::of(counter->symbol) + 1;
@@ -102,8 +107,7 @@ bool isCoveredByGrid(const Loop &loop, FunctionFacts &facts, Program &program) {
   const ParmVarDecl *count = ids.size() == 1 && bound == Polynomial::of(*ids.begin())
                                  ? parameterOf(facts.symbols[*ids.begin()], facts.symbols)
                                  : nullptr;
-  ArrayRef<Launch> launches = program.launches.of(facts.function).all;
-  return count && !launches.empty() && llvm::all_of(launches, [&](const Launch &it) {
+  return count && llvm::all_of(launches, [&](const Launch &it) {
            return hasThreadForEach(it, *count, program);
          });
 }

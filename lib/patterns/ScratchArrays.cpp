@@ -41,12 +41,19 @@ public:
                     (variable.getInit() && !isConstant(*variable.getInit(), facts.context));
     if (!isFilled)
       return std::nullopt;
-    for (const Access *access : facts.effects.accessesTo(Origin::of(variable)))
-      if (ScratchUse use{&variable, bytes, {}, access->lvalue};
-          access->lvalue && (access->writes || bytes > 2 * MostBytesAsSelects) &&
-          explain(*access, use))
+    // No pragma helps while another index stays a variable.
+    std::optional<ScratchUse> unrollable;
+    for (const Access *access : facts.effects.accessesTo(Origin::of(variable))) {
+      ScratchUse use{&variable, bytes, {}, access->lvalue};
+      if (!access->lvalue || (!access->writes && bytes <= 2 * MostBytesAsSelects) ||
+          !explain(*access, use))
+        continue;
+      if (use.cause != Cause::RolledLoop)
         return use;
-    return std::nullopt;
+      if (!unrollable)
+        unrollable = use;
+    }
+    return unrollable;
   }
 
 private:
@@ -79,6 +86,10 @@ private:
       use.cause = isLoaded ? Cause::Data : Cause::ThreadIndex;
       if (isLoaded && isCounter(value, access))
         use.cause = Cause::RunTimeIndex;
+      if (!isLoaded && !variation.isUniform() && comesFromReal(value)) {
+        use.cause = Cause::Data;
+        return true;
+      }
       if (isLoaded || (variation.has(Variation::Axes) && followsThread(value, access)))
         return true;
       for (const Loop *loop = facts.loops.around(*access.at); loop && value.isKnown();
@@ -90,6 +101,17 @@ private:
       }
     }
     return false;
+  }
+
+  /// Such as the bin of an angle.
+  bool comesFromReal(const Polynomial &index) const {
+    return facts.symbols.mentions(index, [&](SymbolId id) {
+      const Expr *source = facts.symbols[id].expr;
+      return source && llvm::any_of(facts.tree.nodesIn(*source), [](const Stmt *node) {
+               return isa<CastExpr>(node) &&
+                      cast<CastExpr>(node)->getCastKind() == CK_FloatingToIntegral;
+             });
+    });
   }
 
   /// Such as `x - first`, in a loop from a `first` that was loaded.

@@ -1,5 +1,6 @@
 #include "gpu-tidy/patterns/Strides.h"
 
+#include "gpu-tidy/analysis/syntax/LValueUse.h"
 #include "gpu-tidy/target/Intrinsics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -125,6 +126,31 @@ StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts) {
                  !cause.unitLoop &&
                  llvm::none_of(factors, [&](SymbolId id) { return isBound(id, facts); });
   return cause;
+}
+
+/// The field of the outermost record, as `a` is for `p[i].a.b[2]`.
+static const FieldDecl *outermostFieldOf(const Access &access) {
+  const FieldDecl *field = nullptr;
+  for (const Expr *part = access.lvalue; part; part = objectOf(*part))
+    if (const auto *member = dyn_cast<MemberExpr>(part))
+      field = dyn_cast<FieldDecl>(member->getMemberDecl());
+  return field;
+}
+
+bool usesMostFields(const RecordAccesses &record, FunctionFacts &facts) {
+  const Access &access = *record.members.front();
+  const FieldDecl *own = outermostFieldOf(access);
+  auto whole =
+      own ? facts.values.sizeOf(facts.context.getCanonicalTagType(own->getParent())) : std::nullopt;
+  if (!whole || record.pattern.stride != *whole)
+    return false;
+  llvm::SmallPtrSet<const FieldDecl *, 8> seen;
+  Integer used = 0;
+  for (const Access *other : facts.effects.accessesTo(access.origin))
+    if (const FieldDecl *field = outermostFieldOf(*other);
+        field && field->getParent() == own->getParent() && seen.insert(field).second)
+      used += facts.values.sizeOf(field->getType()).value_or(0);
+  return seen.size() > 1 && 2 * used > *whole;
 }
 
 bool isSparseStore(const Access &access, FunctionFacts &facts, Threads &threads) {

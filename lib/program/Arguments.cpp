@@ -69,12 +69,18 @@ Overlap Arguments::overlapAtCalls(Origin a, Origin b, const FunctionDecl &callee
   return worst;
 }
 
-/// They are two members of one union, or two parameters that get the same argument.
+/// They are two members of one union, two parameters that get the same argument, or a global and a
+/// parameter that gets it.
 static bool areOnePointer(Origin a, Origin b, Program &program) {
   if (a.decl == b.decl && a.field && b.field)
     return a.field->getParent() == b.field->getParent() && a.field->getParent()->isUnion();
   const auto *first = dyn_cast_or_null<ParmVarDecl>(a.decl);
   const auto *second = dyn_cast_or_null<ParmVarDecl>(b.decl);
+  for (auto [parameter, other] : {std::pair(first, b), std::pair(second, a)})
+    if (parameter && other.decl && isa<VarDecl>(other.decl) &&
+        cast<VarDecl>(other.decl)->hasGlobalStorage() &&
+        isGiven(*parameter, *cast<VarDecl>(other.decl), program))
+      return true;
   return first && second && a.kind == Origin::Kind::Pointee && b.kind == Origin::Kind::Pointee &&
          areGivenTheSame(*first, *second, Sameness::Plainly, program);
 }

@@ -1,5 +1,6 @@
 #include "gpu-tidy/program/BlockSizes.h"
 
+#include "HostValues.h"
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Identity.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -78,7 +79,7 @@ private:
       return expr ? constructionOf(onlyValueOf(*expr)) : nullptr;
     if (construction->getConstructor()->isCopyOrMoveConstructor())
       return constructionOf(construction->getArg(0));
-    return construction->getNumArgs() == 3 ? construction : nullptr;
+    return isDim3(*construction) ? construction : nullptr;
   }
 
   /// It has the same value wherever it is in scope.

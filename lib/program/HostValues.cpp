@@ -117,6 +117,11 @@ ExtentTerms HostValues::extentsHeldBy(const Expr &use, const VarDecl &variable) 
   return extents;
 }
 
+bool isDim3(const CXXConstructExpr &construction) {
+  const CXXRecordDecl *record = construction.getConstructor()->getParent();
+  return construction.getNumArgs() == 3 && identifierOf(record) == "dim3" && isFromSdk(*record);
+}
+
 ExtentTerms HostValues::extentsOf(const Expr &size) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   const Expr &expr = *written(size).IgnoreParenCasts();
@@ -131,7 +136,7 @@ ExtentTerms HostValues::extentsOf(const Expr &size) {
       construct->getConstructor()->isCopyOrMoveConstructor())
     return extentsOf(*construct->getArg(0));
   ExtentTerms extents = unknownExtents();
-  if (construct && construct->getNumArgs() == extents.size())
+  if (construct && isDim3(*construct))
     for (auto [extent, argument] : llvm::zip(extents, construct->arguments()))
       extent = valueOf(*argument);
   return extents;

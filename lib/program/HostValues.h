@@ -48,4 +48,7 @@ private:
   llvm::SmallPtrSet<const DeclContext *, 2> open;
 };
 
+/// Its arguments are the three extents.
+bool isDim3(const CXXConstructExpr &construction);
+
 } // namespace clang::gputidy

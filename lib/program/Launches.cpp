@@ -1,5 +1,6 @@
 #include "gpu-tidy/program/Launches.h"
 
+#include "HostOffsets.h"
 #include "HostValues.h"
 #include "gpu-tidy/analysis/memory/Alignment.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -12,18 +13,6 @@ using Coverage = KernelLaunches::Coverage;
 
 constexpr Limit Wrappers{8, "wrappers around a launch"};
 constexpr Limit Ways{256, "calls that lead to one launch"};
-
-/// The host has it from an allocator, unless it does arithmetic on it.
-bool isMovedByHost(const VarDecl &pointer, Variables &variables) {
-  if (!pointer.hasLocalStorage())
-    return false;
-  SmallVector<const Expr *, 1> values = variables.valuesAssignedTo(pointer);
-  bool isStepped = variables.isAssigned(pointer) && values.empty();
-  values.push_back(pointer.getInit());
-  return isStepped || llvm::any_of(values, [](const Expr *it) {
-           return it && isa<BinaryOperator, UnaryOperator>(it->IgnoreParenCasts());
-         });
-}
 
 /// Without the `do { } while (0)` and the braces that a macro puts around one statement.
 const Stmt *unwrapped(const Stmt *stmt) {
@@ -123,7 +112,9 @@ void Launches::read(const Call &start, const FunctionDecl &kernel, KernelLaunche
     const VarDecl *passed = variableOf(*expr);
     first.arguments.push_back(
         {.pointer = expr->getType()->isArithmeticType() ? PassedPointer() : PassedPointer::of(expr),
-         .mayBeOffset = !passed || hasUnalignedPath || isMovedByHost(*passed, variables)});
+         .mayBeOffset = !passed || hasUnalignedPath ||
+                        (!expr->getType()->isArithmeticType() &&
+                         isMovedByHost(*passed, calls, trees, variables))});
   }
   addConditionsAround(start, trees, first);
 

@@ -42,6 +42,15 @@ Launched shapesOf(const KernelLaunches &launches) {
   return launched;
 }
 
+/// Where every launch shows that much of its block.
+std::optional<unsigned> rowLengthOf(const KernelLaunches &launches) {
+  auto row = launches.all.empty() ? std::nullopt : launches.all.front().block[0];
+  return row > 0 && row <= MostThreads &&
+                 llvm::all_of(launches.all, [&](const Launch &it) { return it.block[0] == row; })
+             ? std::optional<unsigned>(*row)
+             : std::nullopt;
+}
+
 std::optional<unsigned> boundOf(const FunctionDecl &kernel, Program &program) {
   auto bound = program.launches.mostThreadsOf(kernel);
   return bound > 0 && bound <= MostThreads ? std::optional<unsigned>(*bound) : std::nullopt;
@@ -104,6 +113,9 @@ BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {
   auto bound = boundOf(function, program);
   unsigned threads = bound.value_or(UsualThreads);
   unsigned highestAxis = highestAxisOf(function, program);
+  if (auto row = rowLengthOf(program.launches.of(function));
+      row && highestAxis > 0 && *row < threads)
+    return {{*row, threads / *row, 1}, Source::Assumed};
   if (threads > UsualEdge * UsualEdge && highestAxis == 2)
     return {{UsualEdge, UsualEdge, threads / UsualEdge / UsualEdge}, Source::Assumed};
   if (threads > UsualRowLength && highestAxis > 0)

@@ -116,3 +116,11 @@ TEST_CASE("what only NVIDIA can compile is read for NVIDIA, with a note") {
   CHECK_THAT(linted.err, Contains("read for NVIDIA and not for gfx942"));
   CHECK(linted.findings.at(0).text("targets.0") == "sm_80");
 }
+
+TEST_CASE("the host has min and max, so a launch that uses them shows its block") {
+  std::string sdk = GENERATE("--sdk=auto", "--sdk=none");
+  Sandbox box;
+  box.write("a.cu", "__global__ void k(float *p) { p[threadIdx.x * 64] = 0; }\n"
+                    "void run(float *p, int n) { k<<<max(1, min(n, 1024)), 96>>>(p); }\n");
+  CHECK_THAT(box.tidy({sdk, "a.cu"}).out, Contains("96 threads (as launched)"));
+}

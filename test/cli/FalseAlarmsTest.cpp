@@ -237,3 +237,75 @@ void run(float *out) { k<32><<<1, 32>>>(out); k<16><<<1, 32>>>(out); }
 )",
                    "a.cu") == 1);
 }
+
+TEST_CASE("a block-stride loop seldom repeats where the launch fits the block to the data") {
+  auto launchedWith = [](const std::string &block) {
+    return warningsOf("gpu-invariant-division",
+                      R"(__global__ void k(float *cells, float total, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    cells[i] /= total;
+}
+void run(float *cells, int n) { k<<<1, )" +
+                          block + ">>>(cells, 3, n); }",
+                      "a.cu");
+  };
+  CHECK(launchedWith("128") == 1);
+  CHECK(launchedWith("min(n, 1024)") == 0);
+}
+
+TEST_CASE("a launch's row length counts though its height is unknown") {
+  auto launchedWith =
+      [](const std::string &width) {
+        return warningsOf("gpu-uncoalesced-access", R"(__global__ void k(float *cells) {
+  cells[threadIdx.x * 4096 + threadIdx.y] = 0;
+}
+void run(float *cells, int n) { k<<<1, dim3()" + width + ", n)>>>(cells); }",
+                          "a.cu");
+      };
+  CHECK(launchedWith("16") == 1);
+  CHECK(launchedWith("1") == 0);
+}
+
+TEST_CASE("an index is expected to be large where more than a counter is wide") {
+  auto storingAt = [](const std::string &index) {
+    return warningsOf("gpu-index-overflow",
+                      "__global__ void k(float *out, int width, size_t first) {\n"
+                      "  for (size_t i = threadIdx.x; i < 512; i += blockDim.x)\n    out[" +
+                          index + "] = 0;\n}",
+                      "a.cu");
+  };
+  CHECK(storingAt("blockIdx.x * width + first + i") == 1);
+  CHECK(storingAt("blockIdx.x * width + i") == 0);
+}
+
+TEST_CASE("an overflow's witness keeps each factor within its own type") {
+  auto withRows = [](const std::string &rows) {
+    return warningsOf("gpu-index-overflow",
+                      R"(static __global__ void k(float *out, int heads, int size) {
+  int width = heads * size;
+  for (size_t i = threadIdx.x; i < width; i += blockDim.x) {
+    size_t column = i;
+    out[blockIdx.y * width + column] = 0;
+  }
+}
+void run(float *out, int heads, int size) { k<<<dim3(1, )" +
+                          rows + "), 32>>>(out, heads, size); }",
+                      "a.cu");
+  };
+  CHECK(withRows("4") == 1);
+  CHECK(withRows("3") == 0);
+}
+
+TEST_CASE("a record is not wasted where other loops use the rest of it") {
+  auto withLoop = [](const std::string &statement) {
+    return warningsOf("gpu-uncoalesced-access", R"(struct Point { int count; float weights[7]; };
+__global__ void k(Point *points, float *out) {
+  Point &own = points[threadIdx.x];
+  int count = own.count;
+  if (count > 1)
+    )" + statement + "\n}",
+                      "a.cu");
+  };
+  CHECK(withLoop("out[threadIdx.x] = 1;") == 1);
+  CHECK(withLoop("for (int i = 0; i < count; ++i) own.weights[i] = 1;") == 0);
+}

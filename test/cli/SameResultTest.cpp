@@ -302,3 +302,71 @@ __global__ void k(float *out, const Vertex *p) {
   CHECK(llvm::StringRef(fixed(source, {"--fix", "--checks=-*,gpu-strided-extract"}))
             .contains("p->v *") == isWhole);
 }
+
+TEST_CASE("no literal takes a counter's place where Clang would then fold without fusing") {
+  const std::string edge = "#include <hip/hip_runtime.h>\nconstexpr __device__ float edge(int i) { "
+                           "return i * 0.1f - 0.3f; }\n";
+  auto [test, isGuarded] = GENERATE(table<std::string, bool>(
+      {{"i < n", true}, {"i * 0.1f - 0.3f < n", false}, {"edge(i) < n", false}}));
+  CHECK(isRewritten(edge +
+                        kernel("k", "for (int i = 3; " + test + "; ++i)\n  out[0] += in[i];", true),
+                    "--fix", "gpu-loop-accumulator") == isGuarded);
+  for (std::string value : {"edge(i) < 0", "__builtin_is_constant_evaluated() ? i : 7"})
+    CHECK_THAT(fixed(edge + kernel("k", "#pragma unroll\nfor (int i = 2; i < 4; ++i)\n  if (" +
+                                            value + ")\n    out[i] = 1;"),
+                     {"--fix", "--checks=-*,gpu-expand-loop-pragma"}),
+               !Contains("out[3]"));
+}
+
+TEST_CASE("a cleanup function reads its variable after the loop") {
+  checkSameResult("__device__ float *target;\n__device__ void done(float *p) { *target = *p; }", R"(
+  target = out + t + 64;
+  __attribute__((cleanup(done))) float x = 1;
+  for (int i = 0; i < n; ++i) {
+    x = sqrtf(m + 9);
+    out[t] += x;
+  })");
+}
+
+TEST_CASE("a call that takes its object for a larger one stays under its condition") {
+  std::string object = GENERATE("b.v", "static_cast<const Derived &>(b).w");
+  std::string source =
+      R"(#include <hip/hip_runtime.h>
+struct Base { float v; };
+struct Derived : Base { float w; };
+__device__ float root(const Base &b) { return sqrtf()" +
+      object + "); }\n" +
+      kernel("k",
+             "Base b{in[0]};\nfor (int i = 0; i < n; ++i)\n  if (i > m)\n    out[i] = root(b);");
+  CHECK(isRewritten(source, "--fix", "gpu-loop-invariant") == (object == "b.v"));
+}
+
+TEST_CASE("an array that is read as a pointer leads to what it holds") {
+  checkSameResult("", R"(
+  float cells[2] = {in[t], 0};
+  float *pointers[1] = {cells};
+  for (int i = 0; i < 3 + m % 2; ++i) {
+    ((float *&)pointers)[0] += 1;
+    out[t] += sqrtf(cells[0]);
+  })");
+}
+
+TEST_CASE("padding rests on no block that only looks like a dim3, and states that no row wraps") {
+  auto outputWith = [](const std::string &index, const std::string &block) {
+    return outputFor(R"(#include <hip/hip_runtime.h>
+struct Flat : dim3 { Flat(int a, int b, int c) : dim3(a * b * c) {} };
+static __global__ void k(float *out) {
+  __shared__ float tile[32 * 32];
+  unsigned x = threadIdx.x, y = threadIdx.y;
+  tile[y * 32 + x] = out[x];
+  __syncthreads();
+  out[x] = tile[()" + index +
+                         ") * 32 + y];\n}\nvoid run(float *out) { k<<<1, " + block +
+                         ">>>(out); }\n",
+                     {"--checks=-*,gpu-bank-conflict"});
+  };
+  CHECK_THAT(outputWith("x", "dim3(32, 2, 1)"), Contains("1 safe fix"));
+  CHECK_THAT(outputWith("x", "Flat(32, 2, 1)"), !Contains("1 safe fix"));
+  CHECK_THAT(outputWith("x << 27 | x", "dim3(32, 2, 1)"),
+             Contains("'tile' wraps") || !Contains(" fix for"));
+}

@@ -80,3 +80,27 @@ TEST_CASE("an index that counts from a loaded start is a counter, not data") {
                  .message,
              Contains("whose count only a run knows"));
 }
+
+TEST_CASE("a header's helper that no kernel of the file uses wastes nothing") {
+  std::string value = GENERATE("damped(in[t])", "in[t]");
+  Sandbox box;
+  box.write("damped.h", "__device__ inline float damped(float x) { return x * 0.9 + 0.05; }\n");
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n#include \"damped.h\"\n" +
+                         kernel("k", "out[t] = " + value + ";"));
+  CHECK(box.lint({"a.hip"}).findings.at(0).severity == (value == "in[t]" ? "remark" : "warning"));
+}
+
+TEST_CASE("no pragma is offered for an array that a computed bin keeps in memory") {
+  Linted found = linted("gpu-scratch-memory", R"(__global__ void k(float *out, float turn) {
+  float bins[40];
+#pragma unroll 1
+  for (int i = 0; i < 40; ++i)
+    bins[i] = 0;
+  int bin = floorf(atan2f(threadIdx.x, turn));
+  bins[bin] += 1;
+  out[threadIdx.x] = bins[7];
+})");
+  REQUIRE(found.findings.size() == 1);
+  CHECK_THAT(found.findings[0].message, Contains("'bins[bin]' comes from data"));
+  CHECK(found.findings[0].fix == "none");
+}

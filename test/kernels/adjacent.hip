@@ -28,7 +28,7 @@ __global__ void aroundBranches(float *out, const float *in, int *idx, int n, int
     out[i] = first;
   out[16 + i] = first > 1.0f ? first : 0.0f; // [warning assumed "2 stores"]
   out[17 + i] = in[i + 1];
-  for (int k = 0; k < n; ++k)
+  for (int k = 0; k < n % 3; ++k)
     idx[0] += k;
 }
 

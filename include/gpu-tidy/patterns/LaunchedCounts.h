@@ -13,8 +13,9 @@ struct LaunchedCount {
 std::optional<LaunchedCount> launchedCountOf(const Loop &loop, FunctionFacts &facts,
                                              Program &program);
 
-/// It strides by the grid, and every launch in the file makes a thread for each element. This is
-/// tried on a few sizes, so it is a guess.
-bool isCoveredByGrid(const Loop &loop, FunctionFacts &facts, Program &program);
+/// A guess that it seldom repeats: it strides by the grid, and every launch in the file makes a
+/// thread for each element; or it strides by the block, and every launch fits the block to the
+/// data.
+bool isCoveredByLaunch(const Loop &loop, FunctionFacts &facts, Program &program);
 
 } // namespace clang::gputidy

@@ -22,6 +22,10 @@ struct StrideCause {
 
 StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts);
 
+/// Each lane has a record of its own, and the function uses over half of it, in one loop or
+/// another.
+bool usesMostFields(const RecordAccesses &record, FunctionFacts &facts);
+
 /// A load or store through a buffer's descriptor, which names no object.
 struct BufferAccess {
   const CallExpr *call;

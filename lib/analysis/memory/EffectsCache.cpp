@@ -57,6 +57,13 @@ static bool followsPointer(const Stmt &node) {
   return member && member->isArrow() && !isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts());
 }
 
+/// Only the caller's condition may show that the object is as large as the cast says.
+static bool widensObject(const Stmt &node) {
+  const auto *cast = dyn_cast<CastExpr>(&node);
+  return cast &&
+         llvm::is_contained({CK_BaseToDerived, CK_LValueBitCast, CK_BitCast}, cast->getCastKind());
+}
+
 /// Only the caller's condition may keep it from running off its end.
 static bool mayEndWithoutValue(const FunctionDecl &function) {
   const auto *body = dyn_cast<CompoundStmt>(function.getBody());
@@ -105,7 +112,8 @@ static CallSummary summarise(const FunctionDecl &function, const FunctionEffects
     addFoldable(*node, effects, whole);
     hasLoop |= loopBodyOf(*node) || isa<GotoStmt>(node);
     if (auto unary = unaryOf(*node); isa<ArraySubscriptExpr>(node) ||
-                                     (unary && unary->opcode == UO_Deref) || followsPointer(*node))
+                                     (unary && unary->opcode == UO_Deref) ||
+                                     followsPointer(*node) || widensObject(*node))
       whole.effects |= Effect::MayFault;
   }
   if (hasLoop) {

@@ -22,7 +22,9 @@ bool isAddress(const Expr &expr) {
 /// For `p + i`, `p - i`, `p++` and casts between pointer types, the `p`; otherwise null.
 const Expr *derivedFrom(const Expr &pointer) {
   if (const auto *cast = dyn_cast<CastExpr>(&pointer))
-    return isAddress(*cast->getSubExpr()) ? cast->getSubExpr() : nullptr;
+    return isAddress(*cast->getSubExpr()) && cast->getCastKind() != CK_LValueBitCast
+               ? cast->getSubExpr()
+               : nullptr;
   if (const auto *full = dyn_cast<FullExpr>(&pointer))
     return full->getSubExpr();
   if (const auto *list = dyn_cast<InitListExpr>(&pointer))

@@ -26,7 +26,7 @@ Variables::Uses &Variables::entryFor(const VarDecl &variable) {
   if (isNew)
     entry->second.isAddressTaken = isa<DecompositionDecl>(variable) || variable.isInitCapture() ||
                                    variable.getType()->isReferenceType() ||
-                                   mayPointToItself(variable);
+                                   variable.hasAttr<CleanupAttr>() || mayPointToItself(variable);
   return entry->second;
 }
 

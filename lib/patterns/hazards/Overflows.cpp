@@ -55,6 +55,17 @@ bool isUsual(const Polynomial &product, const KernelModel &model) {
                       });
 }
 
+/// An `int` that is converted for an unsigned product is no larger for that.
+Guard factorsFit(const Sighting &sighting, Terms &terms) {
+  Guard all = Always;
+  if (const auto *product = dyn_cast<BinaryOperator>(sighting.expr))
+    for (auto [index, factor] : llvm::enumerate(std::array{product->getLHS(), product->getRHS()}))
+      if (auto type = terms.integerType(written(*factor).getType()))
+        all = terms.guards.both(
+            all, terms.guards.test(BO_LE, sighting.operands[index], type->range().highest));
+  return all;
+}
+
 /// AMD counts a grid in threads, in 32 bits.
 Guard gridFits(KernelModel &model) {
   Guards &guards = model.terms.guards;
@@ -91,7 +102,7 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
     if (!touch)
       continue;
     Guard claim = guards.both(guards.both(touch->guard, it.guard), gridFits(model));
-    claim = guards.both(claim, exceeds);
+    claim = guards.both(guards.both(claim, exceeds), factorsFit(it, terms));
     std::optional<Witness> witness = witnessOf(claim, lead.factors, inquiry);
     if (!witness)
       continue;

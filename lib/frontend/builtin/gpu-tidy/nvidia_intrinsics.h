@@ -22,6 +22,9 @@
   __GPU_TIDY_GIVES(size_t, __cvta_generic_to_##name)                                               \
   __GPU_TIDY_GIVES(void *, __cvta_##name##_to_generic)
 
+template <class = void> __host__ int min(int, int);
+template <class = void> __host__ int max(int, int);
+
 __GPU_TIDY_LOAD(__ldca)
 __GPU_TIDY_LOAD(__ldcg)
 __GPU_TIDY_LOAD(__ldcs)

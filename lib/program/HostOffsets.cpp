@@ -1,0 +1,66 @@
+#include "HostOffsets.h"
+
+#include "gpu-tidy/analysis/syntax/LValueUse.h"
+#include "gpu-tidy/analysis/syntax/Operation.h"
+#include "gpu-tidy/target/DeviceCode.h"
+
+namespace clang::gputidy {
+
+constexpr Limit Sources{64, "host variables that one pointer is followed through"};
+
+/// Such as `p + 1`, `++p` and `&p[1]`, but not the `&p` that an allocator takes.
+static bool movesPointer(const Stmt &node) {
+  const auto *expr = dyn_cast<Expr>(&node);
+  if (!expr || !expr->getType()->isPointerType())
+    return false;
+  if (auto binary = binaryOf(node))
+    return BinaryOperator::isAdditiveOp(binary->arithmetic());
+  auto unary = unaryOf(node);
+  return unary && (unary->steps() || (unary->opcode == UO_AddrOf && !variableOf(*unary->operand)));
+}
+
+/// Its initializer, what callers pass for it, and each assignment or step of it or of a field.
+static SmallVector<const Stmt *> sourcesOf(const VarDecl &variable, const CallGraph &calls,
+                                           SyntaxTrees &trees, Variables &variables) {
+  SmallVector<const Stmt *> sources = {variable.getInit()};
+  const FunctionDecl *owner = enclosingFunction(variable);
+  if (!owner || !owner->getBody())
+    return sources;
+  if (isa<ParmVarDecl>(variable))
+    for (const Call &call : calls.callsTo(*owner))
+      sources.push_back(call.site.argumentFor(variable));
+  llvm::append_range(sources, variables.valuesAssignedTo(variable));
+  const SyntaxTree &tree = trees.of(*owner);
+  for (const DeclRefExpr *name : tree.unreadNames())
+    if (name->getDecl() == &variable)
+      if (LValueUse use = useOf(*name, tree);
+          use.kind == LValueUse::Kind::Write || use.kind == LValueUse::Kind::Update)
+        sources.push_back(use.at);
+  return sources;
+}
+
+bool isMovedByHost(const VarDecl &variable, const CallGraph &calls, SyntaxTrees &trees,
+                   Variables &variables) {
+  llvm::SetVector<const VarDecl *> holders;
+  holders.insert(&variable);
+  for (size_t next = 0; next < holders.size(); ++next) {
+    if (Sources.isPassedBy(next + 1))
+      return true;
+    for (SmallVector<const Stmt *> pending = sourcesOf(*holders[next], calls, trees, variables);
+         !pending.empty();) {
+      const Stmt *node = pending.pop_back_val();
+      if (!node)
+        continue;
+      if (movesPointer(*node) ||
+          (isa<CastExpr>(node) && cast<CastExpr>(node)->getCastKind() == CK_IntegralToPointer))
+        return true;
+      if (const VarDecl *source = isa<DeclRefExpr>(node) ? variableOf(*cast<Expr>(node)) : nullptr;
+          source && !source->getType()->isArithmeticType())
+        holders.insert(source);
+      pending.append(node->child_begin(), node->child_end());
+    }
+  }
+  return false;
+}
+
+} // namespace clang::gputidy

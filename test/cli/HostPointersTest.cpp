@@ -1,0 +1,71 @@
+// What the host's code shows of a kernel's pointers is never assumed away.
+#include "support/Sandbox.h"
+
+using namespace testing;
+
+namespace {
+
+bool offersFix(const std::string &check, const std::string &source) {
+  Sandbox box;
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n" + source);
+  Linted linted = box.lint({"--checks=-*," + check, "a.hip"});
+  REQUIRE(linted.kernels == 1);
+  return llvm::any_of(linted.findings, [](const Found &it) { return it.fix != "none"; });
+}
+
+} // namespace
+
+TEST_CASE("one array is one array, however a launch spells it") {
+  auto [arguments, isApart] = GENERATE(table<std::string, bool>({
+      {"d, other", true},
+      {"d, &*d", false},
+      {"d, alias", false},
+      {"this->own, own", false},
+      {"block->cells, (float *)block", false},
+      {"(float *)block, &block->scale", false},
+  }));
+  CAPTURE(arguments);
+  CHECK(offersFix("gpu-loop-invariant", R"(struct Block { float scale, cells[64]; };
+__global__ void k(float *out, const float *s, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] += s[0];
+}
+struct Host {
+  float *own;
+  void run(float *d, float *other, Block *block) {
+    float *&alias = d;
+    k<<<1, 1>>>()" + arguments + ", 4);\n  }\n};\n") == isApart);
+}
+
+TEST_CASE("a launch may pass an element by reference, or a global that the kernel names") {
+  auto [load, arguments, isApart] = GENERATE(table<std::string, std::string, bool>({
+      {"s + table[0]", "d, other[0]", true},
+      {"s", "d, d[0]", false},
+      {"table[0]", "table, other[0]", false},
+  }));
+  CAPTURE(arguments);
+  CHECK(offersFix("gpu-loop-invariant", R"(__managed__ float table[256];
+__global__ void k(float *out, const float &s, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] += sqrtf()" + load + ");\n}\nvoid run(float *d, float *other) { k<<<1, 1>>>(" +
+                                            arguments + ", 4); }\n") == isApart);
+}
+
+TEST_CASE("a pointer that the host has moved is not assumed to be aligned") {
+  auto [host, isAligned] = GENERATE(table<std::string, bool>({
+      {"float *q = d, *r = q; start(r);", true},
+      {"start(d + 1);", false},
+      {"float *q = d + 1, *r = q; start(r);", false},
+      {"float *q; q = d; q += 1; start(q);", false},
+      {"float *q = skips ? &d[1] : d; start(q);", false},
+      {"struct { float *p; } s{d + 1}; start(s.p);", false},
+  }));
+  CAPTURE(host);
+  CHECK(offersFix("gpu-adjacent-access", R"(__global__ void k(float *p) {
+  int i = threadIdx.x * 4;
+  p[i] = p[i] * p[i + 1] * p[i + 2] * p[i + 3];
+}
+static void start(float *p) { k<<<1, 32>>>(p); }
+void run(bool skips) { float *d; hipMalloc(&d, 4096); )" +
+                                             host + " }\n") == isAligned);
+}
