@@ -148,9 +148,10 @@ private:
     return part && variableOf(*part) == &array;
   }
 
-  /// An assignment's result is the element again, and an address made of it can leave the row.
+  /// The result of an assignment or of `std::max` is the element again, and an address made of it
+  /// can leave the row.
   bool handsOnElement(const Access &access) const {
-    const auto *change = access.writes ? dyn_cast<Expr>(access.at) : nullptr;
+    const auto *change = dyn_cast<Expr>(access.at);
     return change && change->isGLValue() && useOf(*change, facts.tree).kind > LValueUse::Kind::Read;
   }
 

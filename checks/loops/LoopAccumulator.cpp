@@ -120,6 +120,11 @@ private:
   }
 
   void reportAtomic(const Access &atomic, ArrayRef<Accumulation> choices) {
+    // A slot that each iteration also resets or reads holds no running total.
+    if (llvm::any_of(choices.front().rivals, [](const Hazard &it) {
+          return it.write->lvalue && it.overlap == Overlap::Always;
+        }))
+      return;
     Finding finding{
         .range = atomic.at->getSourceRange(), .severity = Severity::Warning, .cost = ScatteredCost};
     const Accumulation &chosen = choose(atomic, choices, finding);

@@ -52,6 +52,16 @@ bool overlapsNextLane(const Neighbours &group, CheckContext &context) {
   return step != 0 && magnitude(step) < group.components * group.elementSize;
 }
 
+/// As `p[2 * i - 1]` does, in an array that starts on one.
+bool startsOffBoundary(const Neighbours &group, FunctionFacts &facts) {
+  Integer bytes = group.components * group.elementSize;
+  Polynomial address = facts.symbols.lowBitsOf(facts.values.addressOf(group.lowest()));
+  return address.constantTerm() % bytes != 0 &&
+         llvm::count_if(address.variablePart().terms(), [&](const Polynomial::Term &it) {
+           return it.coefficient % bytes != 0;
+         }) == 1;
+}
+
 /// NVIDIA's wide accesses have 2, 4, 8 or 16 bytes, and start at a multiple of that.
 bool suitsNvidia(const Neighbours &group, CheckContext &context) {
   FunctionFacts &facts = context.facts;
@@ -60,8 +70,8 @@ bool suitsNvidia(const Neighbours &group, CheckContext &context) {
   Polynomial stride = loop
                           ? facts.inductions.strideOf(facts.values.addressOf(group.lowest()), *loop)
                           : Polynomial();
-  return llvm::isPowerOf2_32(group.components) && stride.constant().value_or(0) % bytes == 0 &&
-         laneStepOf(group, context) % bytes == 0;
+  return llvm::isPowerOf2_32(group.components) && !startsOffBoundary(group, facts) &&
+         stride.constant().value_or(0) % bytes == 0 && laneStepOf(group, context) % bytes == 0;
 }
 
 void run(CheckContext &context) {

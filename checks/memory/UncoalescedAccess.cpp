@@ -11,6 +11,9 @@ namespace {
 
 using Lane = AccessPattern::Lane;
 
+/// Where the next iterations use the rest of each segment, the caches hold it meanwhile.
+constexpr double CacheRelief = 4;
+
 std::string pictureNote(const AccessPattern &pattern, const SampleWave &wave,
                         const Target &target) {
   auto byte = [&](const Lane &it) {
@@ -116,6 +119,9 @@ void run(CheckContext &context) {
     // Each call of an accessor has a symbol of its own for its address.
     bool isCalled =
         access.lvalue && CallSite::of(*access.lvalue) && record.pattern.stride.isKnown();
+    if (cause.unitLoop && cause.unitLoop == facts.loops.around(*access.at) && !cause.unitAxis &&
+        !cause.opposite)
+      finding->cost /= CacheRelief;
     causes.add(
         {isCalled ? record.pattern.stride : cause.lanePart, finding->variant, finding->severity},
         access.spelling(), *finding);

@@ -64,7 +64,7 @@ bool CheckContext::isRewritable() {
   const FunctionDecl *shared = hostSideOf(facts.function);
   // Evaluation at compile time refuses a cast, or an overflow, that would do no harm in a run.
   bool isConstexpr = outsideLambdas(facts.function).isConstexprSpecified();
-  return *(rewritable = isUnderstood && !isConstexpr &&
+  return *(rewritable = isUnderstood && !isConstexpr && !facts.hasCodeThatPackRepeats() &&
                         (!shared || variants.inWhole(*shared) == Variant::None));
 }
 

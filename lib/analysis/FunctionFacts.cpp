@@ -44,6 +44,10 @@ bool FunctionFacts::hasTemplateValue(const Expr &expr) const {
   return llvm::any_of(templates, [&](const auto *it) { return it->hasValueOf(expr); });
 }
 
+bool FunctionFacts::hasCodeThatPackRepeats() const {
+  return llvm::any_of(templates, std::mem_fn(&DependentExpressions::repeatsCode));
+}
+
 bool FunctionFacts::hasTemplateBranch(const Stmt &stmt) const {
   return isFromTemplate() && llvm::any_of(tree.nodesIn(stmt), [&](const Stmt *node) {
            const auto *branch = dyn_cast<IfStmt>(node);

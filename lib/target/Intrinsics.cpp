@@ -146,12 +146,13 @@ IntrinsicInfo infoOf(const Family *family, const CallExpr &call) {
   return info;
 }
 
-/// `std::min` of a class runs that class's operators, which only its body shows. No intrinsic
+/// `std::min` of a class or an enum runs its operators, which only its body shows. No intrinsic
 /// changes an argument through a reference.
 bool takesPlainValues(const FunctionDecl &function) {
-  return llvm::all_of(function.parameters(), [](const ParmVarDecl *parameter) {
+  return llvm::all_of(function.parameters(), [&](const ParmVarDecl *parameter) {
     QualType type = parameter->getType().getNonReferenceType();
     return (!type->isRecordType() || isSdkValueType(type)) &&
+           (!type->isEnumeralType() || !function.isInStdNamespace()) &&
            (!parameter->getType()->isReferenceType() || type.isConstQualified());
   });
 }

@@ -1,5 +1,6 @@
 #include "gpu-tidy/threads/BlockShape.h"
 
+#include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/target/DeviceCode.h"
 #include "gpu-tidy/target/ThreadIndex.h"
 
@@ -56,21 +57,40 @@ std::optional<unsigned> boundOf(const FunctionDecl &kernel, Program &program) {
   return bound > 0 && bound <= MostThreads ? std::optional<unsigned>(*bound) : std::nullopt;
 }
 
-unsigned highestAxisOf(const FunctionDecl &function, Program &program) {
+/// As in `threadIdx.y * blockDim.x`.
+bool isTimesRowLength(const Expr &index, const SyntaxTree &tree) {
+  const Stmt *user = tree.userOf(index);
+  auto product = user ? binaryOf(*user) : std::nullopt;
+  return product && product->opcode == BO_Mul &&
+         llvm::any_of(std::array{product->left, product->right}, [](const Expr *it) {
+           auto factor = threadIndexOf(written(*it));
+           return factor && factor->kind == ThreadIndex::Kind::BlockSize && factor->axis == 0;
+         });
+}
+
+struct AxisUse {
   unsigned highest = 0;
+  /// Every use beyond x only numbers the block's threads.
+  bool isFlat = true;
+};
+
+AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
+  AxisUse use;
   llvm::SetVector<const FunctionDecl *> functions;
   functions.insert(&function);
   for (size_t next = 0; next < functions.size() && !CalleesSearched.isPassedBy(next + 1); ++next) {
     const SyntaxTree &tree = program.trees.of(*functions[next]);
     for (const Expr *expr : tree.wholes())
-      if (auto index = threadIndexOf(*expr); index && index->kind == ThreadIndex::Kind::Thread)
-        highest = std::max(highest, index->axis);
+      if (auto index = threadIndexOf(*expr); index && index->kind == ThreadIndex::Kind::Thread) {
+        use.highest = std::max(use.highest, index->axis);
+        use.isFlat &= index->axis == 0 || (index->axis == 1 && isTimesRowLength(*expr, tree));
+      }
     for (const Stmt *call : tree.calls())
       if (const FunctionDecl *callee = CallSite::of(*call)->callee;
           callee && callee->getBody() && !isFromSdk(*callee))
         functions.insert(callee);
   }
-  return highest;
+  return use;
 }
 
 } // namespace
@@ -104,6 +124,11 @@ std::array<unsigned, 3> boundExtentsOf(const FunctionDecl &function, Program &pr
   return {most, most, most};
 }
 
+bool readsRowsOnlyForRank(const FunctionDecl &function, Program &program) {
+  AxisUse use = axisUseOf(function, program);
+  return use.highest == 1 && use.isFlat;
+}
+
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {
   auto [shapes, hasOthers] = shapesOf(program.launches.of(function));
   const auto *largest = std::ranges::max_element(shapes, {}, &BlockShape::threads);
@@ -112,7 +137,7 @@ BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {
 
   auto bound = boundOf(function, program);
   unsigned threads = bound.value_or(UsualThreads);
-  unsigned highestAxis = highestAxisOf(function, program);
+  unsigned highestAxis = axisUseOf(function, program).highest;
   if (auto row = rowLengthOf(program.launches.of(function));
       row && highestAxis > 0 && *row < threads)
     return {{*row, threads / *row, 1}, Source::Assumed};

@@ -158,7 +158,7 @@ void Uniformity::linkBranch(unsigned node, const CFGBlock &block) {
 /// The branches from `top` down that decide whether control comes to `bottom`.
 void Uniformity::linkBranchesBetween(unsigned node, const CFGBlock &top, const CFGBlock &bottom) {
   for (const CFGBlock *block = &bottom; block; block = facts.flow.immediateDominator(*block)) {
-    if (block == &bottom || !facts.flow.postDominates(bottom, *block))
+    if (!facts.flow.postDominates(bottom, *block))
       linkBranch(node, *block);
     if (block == &top)
       break;
@@ -287,6 +287,28 @@ void Uniformity::expandExpression(unsigned node, const Stmt &stmt) {
       linkRead(node, access);
 }
 
+/// The block that makes the version which arrives by `from`, if no other can arrive after it.
+static const CFGBlock *blockThatSettles(const VarDecl &variable, const CFGBlock &from,
+                                        const CFGBlock &join, FunctionFacts &facts) {
+  constexpr unsigned MostWaysIn = 8;
+  auto versionBy = [&](const CFGBlock &it) {
+    return facts.definitions.versionAt(Origin::of(variable), Position::endOf(it)).since;
+  };
+  Position made = versionBy(from);
+  const CFGBlock *top = facts.flow.immediateDominator(join);
+  if (join.pred_size() <= 2 || join.pred_size() > MostWaysIn || !made.block || made.block == top ||
+      !facts.flow.dominates(*top, *made.block))
+    return nullptr;
+  return llvm::none_of(
+             join.preds(),
+             [&](const CFGBlock *other) {
+               return other && facts.flow.isReachable(*other) && versionBy(*other) != made &&
+                      (other == made.block || FlowGraph::reaches(*made.block, *other, &join));
+             })
+             ? made.block
+             : nullptr;
+}
+
 void Uniformity::expandJoin(unsigned node, const VarDecl &variable, const CFGBlock &join) {
   if (variable.getType()->isIntegerType() && facts.values.valueAt(variable, {&join, 0}).constant())
     return;
@@ -296,13 +318,18 @@ void Uniformity::expandJoin(unsigned node, const VarDecl &variable, const CFGBlo
     return link(node, nodeOf({Kind::Version, nullptr, &variable}));
   }
   bool isLoopHeader = facts.flow.isLoopHeader(join);
-  for (const CFGBlock *from : join.preds())
-    if (from && facts.flow.isReachable(*from)) {
-      linkVersion(node, variable, Position::endOf(*from), Passage::Plain);
-      // Which version arrives depends on the way that the thread came.
-      if (!isLoopHeader)
-        linkBranchesBetween(node, *facts.flow.immediateDominator(join), *from);
-    }
+  for (const CFGBlock *from : join.preds()) {
+    if (!from || !facts.flow.isReachable(*from))
+      continue;
+    linkVersion(node, variable, Position::endOf(*from), Passage::Plain);
+    if (isLoopHeader)
+      continue;
+    // Which version arrives depends on the way that the thread came, until that is settled.
+    const CFGBlock *settled = blockThatSettles(variable, *from, join, facts);
+    if (!settled)
+      linkBranch(node, *from);
+    linkBranchesBetween(node, *facts.flow.immediateDominator(join), settled ? *settled : *from);
+  }
 }
 
 void Uniformity::expandVersion(unsigned node, const VarDecl &variable, Position since) {

@@ -309,3 +309,54 @@ __global__ void k(Point *points, float *out) {
   CHECK(withLoop("out[threadIdx.x] = 1;") == 1);
   CHECK(withLoop("for (int i = 0; i < count; ++i) own.weights[i] = 1;") == 0);
 }
+
+TEST_CASE("a value stays uniform though threads part after it is set") {
+  auto settingIf = [](const std::string &test) {
+    return warningsOf("gpu-divergent-barrier", kernel("k", R"(int limit = n;
+  if ()" + test + R"() {
+    limit = m;
+    if (threadIdx.x == 0)
+      out[0] = 1;
+  }
+  if (limit > 3)
+    __syncthreads();)"));
+  };
+  CHECK(settingIf("m > 0") == 0);
+  CHECK(settingIf("threadIdx.x > 9") == 1);
+  CHECK(settingIf("m > 0 || threadIdx.x > 9") == 1);
+  CHECK(settingIf("m > 0 && threadIdx.x > 9") == 1);
+}
+
+TEST_CASE("a thread's flat rank does not show that its block has rows") {
+  std::string file = GENERATE("a.hip", "a.cu");
+  auto storing = [&](const std::string &value) {
+    return warningsOf(
+        "gpu-data-race",
+        "__global__ void k(int *out) {\n  __shared__ int slots[256];\n  slots[threadIdx.x] = " +
+            value + ";\n  __syncthreads();\n  atomicAdd(out, slots[0]);\n}",
+        file);
+  };
+  CHECK(storing("threadIdx.y * blockDim.x + threadIdx.x") == 0);
+  CHECK(storing("threadIdx.y") == 1);
+}
+
+TEST_CASE("a slot that each iteration resets holds no total") {
+  auto after = [](const std::string &statement) {
+    return warningsOf("gpu-loop-accumulator",
+                      kernel("k", "for (int i = 0; i < n; ++i) {\n  " + statement +
+                                      "\n  atomicAdd(&out[m], in[i]);\n}"));
+  };
+  CHECK(after("") == 1);
+  CHECK(after("out[m] = 0;") == 0);
+}
+
+TEST_CASE("a pair that starts at an odd index cannot be one access on NVIDIA") {
+  auto from = [](const std::string &first) {
+    return warningsOf("gpu-adjacent-access",
+                      "__global__ void k(int *out, const int *in) {\n  int at = 2 * threadIdx.x" +
+                          first + ";\n  out[at] = in[0];\n  out[at + 1] = in[9];\n}",
+                      "a.cu");
+  };
+  CHECK(from(" + 2") == 1);
+  CHECK(from(" + 1") == 0);
+}

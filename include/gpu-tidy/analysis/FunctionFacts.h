@@ -30,6 +30,7 @@ public:
   bool hasTemplateType(const Expr &expr) const;
   /// Likewise for its type or its value.
   bool hasTemplateValue(const Expr &expr) const;
+  bool hasCodeThatPackRepeats() const;
   /// Holds an `if constexpr` of a template, so other instantiations may hold other code.
   bool hasTemplateBranch(const Stmt &stmt) const;
 

@@ -27,4 +27,7 @@ std::array<unsigned, 3> boundExtentsOf(const FunctionDecl &function, Program &pr
 /// for the axes that the function and its callees use.
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program);
 
+/// It has `threadIdx.y` only as `threadIdx.y * blockDim.x`, which suits a block of one row too.
+bool readsRowsOnlyForRank(const FunctionDecl &function, Program &program);
+
 } // namespace clang::gputidy

@@ -24,14 +24,30 @@ static auto frontiersOf(const CFG &graph, const auto &tree, auto incoming) {
   return frontiers;
 }
 
-/// An overloaded `=` or `+=` works out its right side first, but Clang's graph takes it for any
-/// other call. So the two sides change places while the graph is built.
+/// Every `=` and `+=` works out its right side first, but Clang's graph knows that only of the
+/// built-in `=`. So the two sides change places while the graph is built.
 static void swapSidesOfAssignments(const SyntaxTree &tree) {
   for (const Stmt *node : tree.nodes())
     if (const auto *call = dyn_cast<CXXOperatorCallExpr>(node); call && call->isAssignmentOp()) {
       Expr **sides = const_cast<CXXOperatorCallExpr *>(call)->getArgs();
       std::swap(sides[0], sides[1]);
+    } else if (const auto *update = dyn_cast<CompoundAssignOperator>(node)) {
+      auto left = const_cast<CompoundAssignOperator *>(update)->child_begin();
+      std::swap(*left, *std::next(left));
     }
+}
+
+/// Clang takes a `switch` over all enumerators to match one, but an enum can hold other values.
+static void restoreDefaultEdges(CFG &graph) {
+  for (CFGBlock *block : graph)
+    if (isa_and_nonnull<SwitchStmt>(block->getTerminatorStmt()))
+      for (CFGBlock::AdjacentBlock &edge : block->succs())
+        if (CFGBlock *target = edge.isReachable() ? nullptr : edge.getPossiblyUnreachableBlock()) {
+          edge = {target, true};
+          for (CFGBlock::AdjacentBlock &back : target->preds())
+            if (!back.isReachable() && back.getPossiblyUnreachableBlock() == block)
+              back = {block, true};
+        }
 }
 
 std::unique_ptr<FlowGraph> FlowGraph::build(const FunctionDecl &function, const SyntaxTree &tree) {
@@ -43,7 +59,10 @@ std::unique_ptr<FlowGraph> FlowGraph::build(const FunctionDecl &function, const 
   std::unique_ptr<CFG> graph =
       CFG::buildCFG(&function, function.getBody(), &function.getASTContext(), options);
   swapSidesOfAssignments(tree);
-  return graph ? std::make_unique<FlowGraph>(std::move(graph), tree) : nullptr;
+  if (!graph)
+    return nullptr;
+  restoreDefaultEdges(*graph);
+  return std::make_unique<FlowGraph>(std::move(graph), tree);
 }
 
 FlowGraph::FlowGraph(std::unique_ptr<CFG> graph, const SyntaxTree &tree)

@@ -21,8 +21,11 @@ struct Walk {
   Polynomial stride;
   Integer size;
   bool mayWrap;
-  /// Its start or stride is what was meant, which a wrap would move by a power of two.
-  bool isUnwrapped;
+  /// As it was meant, if nothing in its start or stride wraps.
+  Walk unwrapped(Symbols &symbols) const {
+    return {symbols.unwrapWide(start).asMeant(), symbols.unwrapWide(stride).asMeant(), size,
+            mayWrap};
+  }
 };
 
 std::optional<Walk> walkOf(const Access &access, const Loop &loop, FunctionFacts &facts) {
@@ -31,12 +34,9 @@ std::optional<Walk> walkOf(const Access &access, const Loop &loop, FunctionFacts
   auto size = facts.values.sizeOf(access);
   if (!size || !stride.isKnown() || facts.inductions.mayWrapSoon(address, loop))
     return std::nullopt;
-  Unwrapped start = facts.symbols.unwrapWide(facts.inductions.atStart(address, loop));
-  Unwrapped step = facts.symbols.unwrapWide(stride);
-  return Walk{
-      start.asMeant(), step.asMeant(), *size,
-      facts.inductions.mayWrap(facts.inductions.conditionsAt(*access.at).simplified(address), loop),
-      start.assumesNoWrap() || step.assumesNoWrap()};
+  return Walk{facts.inductions.atStart(address, loop), stride, *size,
+              facts.inductions.mayWrap(
+                  facts.inductions.conditionsAt(*access.at).simplified(address), loop)};
 }
 
 /// The `d` for which `gap + stride * d` lies strictly between `-second.size` and `first.size`.
@@ -74,9 +74,7 @@ Dependence between(const Walk &first, const Walk &second, Interval possible, Sym
       greatestCommonDivisor(first.stride.commonDivisor(), second.stride.commonDivisor()));
   Integer residue = modulo(gap.constantTerm(), period);
   if (gap.isKnown() && residue >= first.size && residue + second.size <= period)
-    return {.kind = Kind::None,
-            .assumesNoWrap =
-                (first.isUnwrapped || second.isUnwrapped) && (period & (period - 1)) != 0};
+    return {Kind::None};
   return {Kind::Unknown};
 }
 
@@ -105,6 +103,11 @@ Dependence dependenceOf(const Access &first, const Access &second, const Loop &l
   if (!one || !other || one->stride == 0 || other->stride == 0)
     return {};
   Dependence dependence = between(*one, *other, possible, facts.symbols);
+  if (Walk early = one->unwrapped(facts.symbols), late = other->unwrapped(facts.symbols);
+      dependence.kind == Kind::Unknown && early.stride != 0 && late.stride != 0) {
+    dependence = between(early, late, possible, facts.symbols);
+    dependence.assumesNoWrap = true;
+  }
   dependence.assumesNoWrap |= one->mayWrap || other->mayWrap;
   return dependence;
 }

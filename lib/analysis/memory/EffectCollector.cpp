@@ -72,6 +72,8 @@ bool hasUnseenEffects(const Stmt &node, const ASTContext &context) {
 } // namespace
 
 void EffectCollector::add(Access access) {
+  if (access.lvalue && (access.type.isVolatileQualified() || access.type->isAtomicType()))
+    add(*access.at, Effect::Volatile);
   if (access.origin.kind == Origin::Kind::Temporary)
     return;
   access.node = result.syntax.regionOf(*access.at).begin;
@@ -130,8 +132,6 @@ void EffectCollector::visitStorage(const Expr &storage) {
   if (!access.writes && (!access.reads || isComputed || isNamedConstant(access)))
     return;
   add(access);
-  if (access.type.isVolatileQualified())
-    add(*use.at, Effect::Volatile);
   add(*use.at, Effect::None, access.origin.isLocal() ? 0 : access.reads + access.writes);
 }
 

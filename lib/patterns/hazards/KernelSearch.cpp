@@ -3,6 +3,7 @@
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/program/BlockSizes.h"
 #include "gpu-tidy/program/LaunchTerms.h"
+#include "gpu-tidy/threads/BlockShape.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -143,7 +144,9 @@ KernelSearch::Attempt KernelSearch::attempt(const BlockFacts &facts) {
   read = {true, false, false};
   std::unique_ptr<Inquiry> inquiry = inquire(facts, Shapes[0][0]);
   bool isMisread = false;
-  for (auto [isRead, extent, taken] : llvm::zip(inquiry->model->readsThread, facts.extents, read))
+  std::array<bool, 3> axes = inquiry->model->readsThread;
+  axes[1] = axes[1] && (facts.launch || !readsRowsOnlyForRank(function, program));
+  for (auto [isRead, extent, taken] : llvm::zip(axes, facts.extents, read))
     isMisread |= !extent && std::exchange(taken, isRead) != isRead;
   if (!isMisread && !inquiry->isGuess())
     return withRaces(std::move(inquiry));

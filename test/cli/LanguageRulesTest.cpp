@@ -1,0 +1,123 @@
+// Corners of C++ that a fix has to respect, each beside the plain code that gets one.
+#include "support/Cpu.h"
+
+using namespace testing;
+
+namespace {
+
+bool isFixedSafely(const std::string &check, const std::string &code) {
+  std::string source = "#include <hip/hip_runtime.h>\n#include <algorithm>\n" + code;
+  INFO(source);
+  return fixed(source, {"--fix", "--checks=-*," + check}) != source;
+}
+
+} // namespace
+
+TEST_CASE("a switch over all enumerators may still match none") {
+  std::string leave = GENERATE("break", "return");
+  CHECK(isFixedSafely("gpu-loop-invariant", "enum class Op : int { Add, Sub };\n" +
+                                                kernel("k", R"(for (int i = 0; i < n; ++i) {
+    switch (Op(t)) {
+    case Op::Add: out[i] += 1; break;
+    case Op::Sub: out[i] -= 1; break;
+    default: )" + leave + R"(;
+    }
+    out[i] *= t / m;
+  })")) == (leave == "break"));
+}
+
+TEST_CASE("a compound assignment works out its right side first") {
+  std::string source =
+      "#include <hip/hip_runtime.h>\n" + kernel("k", R"(alignas(16) __shared__ float cells[512];
+  cells[2 * threadIdx.x] = in[t];
+  cells[2 * threadIdx.x + 1] = in[t] + 5;
+  int j = 2 * threadIdx.x;
+  float first = cells[j];
+  out[j++] += cells[j] + first;)");
+  CHECK_THAT(fixed(source, {"--fix", "--checks=-*,gpu-adjacent-access"}),
+             Contains("+= cells[j] + first"));
+}
+
+TEST_CASE("two rows that a wrap can make one are not proved apart") {
+  std::string above = GENERATE("long(row) + 1", "min(row - 1, row)");
+  CHECK(isFixedSafely("gpu-vectorizable-loop", R"(alignas(16) __device__ int cells[1024];
+__global__ void k(unsigned row) {
+  long above = )" + above + R"(;
+  for (long i = 0; i < 16; ++i) {
+    cells[row * 16L + i] = 5;
+    cells[above * 16L + i] += 1;
+  }
+})") == (above == "long(row) + 1"));
+}
+
+TEST_CASE("nothing is loaded ahead of a wait") {
+  auto [type, value] =
+      GENERATE(table<std::string, std::string>({{"int", "flag[0]"},
+                                                {"_Atomic(int)", "flag[0]"},
+                                                {"volatile int", "std::min(flag[0], flag[1])"}}));
+  CHECK(
+      isFixedSafely("gpu-loop-invariant",
+                    "__global__ void k(float *__restrict__ out, const float *__restrict__ data, " +
+                        type + R"( *flag, int n) {
+  for (int i = 0; i < n; ++i) {
+    if ()" + value + R"( <= i)
+      out[n] = 0;
+    out[i] = data[0];
+  }
+})") == (type == "int"));
+}
+
+TEST_CASE("the minimum of two enumerators may run the user's operator") {
+  std::string declaration =
+      GENERATE("using Rank = int;", "enum Rank : int {};\n__device__ bool operator<(Rank a, Rank "
+                                    "b) { return flip ? int(a) > int(b) : int(a) < int(b); }");
+  CHECK(isFixedSafely("gpu-loop-invariant", "__device__ bool flip;\n" + declaration + R"(
+__global__ void k(float *__restrict__ out, Rank a, Rank b, int n) {
+  for (int i = 0; i < n; ++i) {
+    out[i] = sqrtf(int(std::min(a, b)));
+    flip = !flip;
+  }
+})") == (declaration == "using Rank = int;"));
+}
+
+TEST_CASE("code that a pack repeats is not edited") {
+  std::string use =
+      GENERATE("sum += in[j] * (weights + ...);", "((sum += in[j] * weights, j += 4), ...);");
+  CHECK(isFixedSafely("gpu-adjacent-access", R"(alignas(16) __device__ float in[1024];
+template <class... W> __global__ void k(float *out, W... weights) {
+  int j = 2 * threadIdx.x;
+  float sum = in[j + 1];
+  )" + use + R"(
+  out[threadIdx.x] = sum;
+}
+template __global__ void k(float *, float, float);
+)") == (use.front() == 's'));
+}
+
+TEST_CASE("a tile is not padded where the address of a maximum shows its layout") {
+  std::string use =
+      GENERATE("std::max(tile[1][0], tile[2][0])", "*(&std::max(tile[1][0], tile[2][0]) + 32)");
+  CHECK(isFixedSafely("gpu-bank-conflict", R"(__global__ void k(float *out) {
+  __shared__ float tile[32][32];
+  unsigned x = threadIdx.x % 32, y = threadIdx.y % 32;
+  tile[x][y] = out[x];
+  __syncthreads();
+  out[x] = )" + use + ";\n}\n") == (use.front() == 's'));
+}
+
+TEST_CASE("no barrier goes into a function that a pointer may call") {
+  std::string call = GENERATE(
+      "",
+      "void (*volatile again)(float *, float *) = step;\nif (threadIdx.x == 0) again(cells, out);");
+  Sandbox box;
+  box.write("a.cu", R"(__device__ void step(float *cells, float *out) {
+  cells[threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.x] = cells[255 - threadIdx.x];
+}
+__global__ void k(float *out) {
+  __shared__ float cells[256];
+  step(cells, out);
+  )" + call + "\n}\nvoid run(float *out) { k<<<1, 256>>>(out); }\n");
+  CHECK((box.lint({"--checks=-*,gpu-data-race", "a.cu"}).findings.at(0).fix == "assumed") ==
+        call.empty());
+}
