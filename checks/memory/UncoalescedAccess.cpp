@@ -11,7 +11,7 @@ namespace {
 
 using Lane = AccessPattern::Lane;
 
-/// Where the next iterations use the rest of each segment, the caches hold it meanwhile.
+/// The caches absorb most of a stride of 2, or of one whose gaps the next iterations fill.
 constexpr double CacheRelief = 4;
 
 std::string pictureNote(const AccessPattern &pattern, const SampleWave &wave,
@@ -101,6 +101,11 @@ void weigh(const RecordAccesses &record, const StrideCause &cause, Finding &find
   }
 }
 
+bool isSoonUsed(const StrideCause &cause, const Access &access, FunctionFacts &facts) {
+  return cause.unitLoop && !cause.unitAxis && !cause.opposite &&
+         (cause.unitLoop == facts.loops.around(*access.at) || facts.tripsOf(*cause.unitLoop).exact);
+}
+
 void run(CheckContext &context) {
   FunctionFacts &facts = context.facts;
   if (context.threads.target.segmentBytes == 0)
@@ -119,8 +124,7 @@ void run(CheckContext &context) {
     // Each call of an accessor has a symbol of its own for its address.
     bool isCalled =
         access.lvalue && CallSite::of(*access.lvalue) && record.pattern.stride.isKnown();
-    if (cause.unitLoop && cause.unitLoop == facts.loops.around(*access.at) && !cause.unitAxis &&
-        !cause.opposite)
+    if (isSoonUsed(cause, access, facts) || finding->cost <= MemoryCost)
       finding->cost /= CacheRelief;
     causes.add(
         {isCalled ? record.pattern.stride : cause.lanePart, finding->variant, finding->severity},

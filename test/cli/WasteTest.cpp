@@ -104,3 +104,14 @@ TEST_CASE("no pragma is offered for an array that a computed bin keeps in memory
   CHECK_THAT(found.findings[0].message, Contains("'bins[bin]' comes from data"));
   CHECK(found.findings[0].fix == "none");
 }
+
+TEST_CASE("a stride whose gaps the next iterations fill wastes less") {
+  auto wasteOf = [](const std::string &index) {
+    return linted("gpu-uncoalesced-access",
+                  kernel("k", "float sum = 0;\nfor (int i = 0; i < n; ++i)\n  sum += in[" + index +
+                                  "];\nout[t] = sum;"))
+        .findings.at(0)
+        .number("waste");
+  };
+  CHECK(wasteOf("t * 4096 + i") < wasteOf("t * 4096 + i * 64"));
+}
