@@ -219,10 +219,20 @@ private:
   }
 
   bool isSeenToLeaveRow(const Polynomial &column, const Access &access) {
+    constexpr Integer MostStepsFollowed = 32;
     Polynomial last = column;
     for (const Loop *loop = facts.loops.around(*access.at); loop; loop = loop->parent) {
       Polynomial stride = facts.inductions.strideOf(last, *loop);
-      auto bound = facts.tripsOf(*loop).bound;
+      const TripCount &trips = facts.tripsOf(*loop);
+      auto bound = trips.bound;
+      if (!stride.isKnown() && trips.counter && trips.exact > 0 &&
+          trips.exact <= MostStepsFollowed) {
+        Polynomial value = trips.counter->start;
+        for (Integer step = 1; step < *trips.exact; ++step)
+          value = facts.symbols.substitute(trips.counter->next, trips.counter->symbol, value);
+        last = facts.symbols.substitute(last, trips.counter->symbol, value);
+        continue;
+      }
       last = stride == 0 ? last
                          : facts.inductions.atStart(last, *loop) +
                                stride * (bound ? Polynomial(*bound - 1) : Polynomial::unknown());

@@ -36,6 +36,15 @@ bool areAllocatedApart(CheckContext &context) {
   });
 }
 
+/// Some call hands in the same memory by a reference, or in a record.
+bool isReachedOtherwise(const ParmVarDecl &parameter, FunctionFacts &facts) {
+  Origin own{Origin::Kind::Pointee, &parameter};
+  return llvm::any_of(facts.effects.origins(), [&](Origin other) {
+    return other != own && other.parameterOwner() &&
+           facts.objects.overlapOf(own, other) >= Overlap::Likely;
+  });
+}
+
 /// A variable declared so would be a second restricted pointer.
 bool copiesTypes(const Stmt &body, const Source &source) {
   auto expanded = source.withMacrosExpanded(source.expansionOf(body.getSourceRange()));
@@ -111,7 +120,7 @@ std::optional<Fix> restrictFix(ArrayRef<const ParmVarDecl *> parameters, CheckCo
   std::vector<std::string> names;
   for (const ParmVarDecl *parameter : parameters) {
     names.push_back("'" + parameter->getNameAsString() + "'");
-    if (facts.variables.isAddressTaken(*parameter) ||
+    if (isReachedOtherwise(*parameter, facts) || facts.variables.isAddressTaken(*parameter) ||
         !facts.variables.valuesAssignedTo(*parameter).empty())
       builder.giveUp();
     // The qualifier is no part of the type, so a declaration in another file may go without.

@@ -9,14 +9,6 @@ namespace clang::gputidy {
 /// A longer loop gains nothing from a known count.
 constexpr Integer MostTrips = 256;
 
-/// As the kernel was given it. Null for any other symbol.
-static const ParmVarDecl *parameterOf(const Symbol &symbol, const Symbols &symbols) {
-  const Symbol *name = symbol.kind == Symbol::Kind::Stored && !symbol.since.block
-                           ? symbols.match(symbol.operands[0], Symbol::Kind::Named)
-                           : nullptr;
-  return name ? dyn_cast<ParmVarDecl>(name->decl) : nullptr;
-}
-
 static std::optional<Integer> launchedValueOf(const Symbol &symbol, FunctionFacts &facts,
                                               Program &program) {
   if (symbol.kind == Symbol::Kind::Thread && symbol.index.kind == ThreadIndex::Kind::BlockSize)

@@ -8,11 +8,15 @@ namespace clang::gputidy {
 
 constexpr Limit Sources{64, "host variables that one pointer is followed through"};
 
-/// Such as `p + 1`, `++p` and `&p[1]`, but not the `&p` that an allocator takes.
+/// Such as `p + 1`, `++p`, `&p[1]` and `p->cells`, but not the `&p` that an allocator takes.
 static bool movesPointer(const Stmt &node) {
   const auto *expr = dyn_cast<Expr>(&node);
   if (!expr || !expr->getType()->isPointerType())
     return false;
+  if (const auto *conversion = dyn_cast<CastExpr>(expr))
+    return conversion->getCastKind() == CK_IntegralToPointer ||
+           (conversion->getCastKind() == CK_ArrayToPointerDecay &&
+            isa<MemberExpr, ArraySubscriptExpr>(conversion->getSubExpr()->IgnoreParens()));
   if (auto binary = binaryOf(node))
     return BinaryOperator::isAdditiveOp(binary->arithmetic());
   auto unary = unaryOf(node);
@@ -42,6 +46,7 @@ static SmallVector<const Stmt *> sourcesOf(const VarDecl &variable, const CallGr
 bool isMovedByHost(const VarDecl &variable, const CallGraph &calls, SyntaxTrees &trees,
                    Variables &variables) {
   llvm::SetVector<const VarDecl *> holders;
+  llvm::SmallPtrSet<const FunctionDecl *, 4> callees;
   holders.insert(&variable);
   for (size_t next = 0; next < holders.size(); ++next) {
     if (Sources.isPassedBy(next + 1))
@@ -51,9 +56,13 @@ bool isMovedByHost(const VarDecl &variable, const CallGraph &calls, SyntaxTrees 
       const Stmt *node = pending.pop_back_val();
       if (!node)
         continue;
-      if (movesPointer(*node) ||
-          (isa<CastExpr>(node) && cast<CastExpr>(node)->getCastKind() == CK_IntegralToPointer))
+      if (movesPointer(*node))
         return true;
+      if (auto call = CallSite::of(*node);
+          call && call->callee && call->callee->getBody() && !isFromSystem(*call->callee) &&
+          !call->expr->getType()->isArithmeticType() && callees.insert(call->callee).second)
+        llvm::copy_if(trees.of(*call->callee).nodes(), std::back_inserter(pending),
+                      llvm::IsaPred<ReturnStmt>);
       if (const VarDecl *source = isa<DeclRefExpr>(node) ? variableOf(*cast<Expr>(node)) : nullptr;
           source && !source->getType()->isArithmeticType())
         holders.insert(source);

@@ -3,6 +3,7 @@
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Identity.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
+#include "gpu-tidy/program/LaunchTerms.h"
 
 namespace clang::gputidy {
 namespace {
@@ -36,7 +37,42 @@ std::optional<Integer> testedValueOf(const Expr &argument, const Launch &launch,
   return std::nullopt;
 }
 
+Integer divisorAt(const Launch &launch, const ParmVarDecl &parameter, Program &program) {
+  if (!launch.blockArgument() || !launch.argumentFor(parameter))
+    return 1;
+  Symbols symbols;
+  LaunchTerms terms = termsOf(launch, symbols, program);
+  const Polynomial &argument = terms.arguments[parameter.getFunctionScopeIndex()];
+  if (!argument.isKnown())
+    return 1;
+  Integer divisor = symbols.unwrapWide(argument).asMeant().commonDivisor();
+  for (const Comparison &test : terms.conditions)
+    for (const Polynomial &slack : {test.slack, test.slack * -1})
+      if (const Symbol *rest = symbols.match(slack, Symbol::Kind::Remainder);
+          rest && test.kind == Comparison::Kind::Zero && rest->operands[0] == argument)
+        divisor = std::max(divisor, rest->operands[1].constant().value_or(1));
+  return divisor;
+}
+
 } // namespace
+
+const ParmVarDecl *parameterOf(const Symbol &symbol, const Symbols &symbols) {
+  const Symbol *name = symbol.kind == Symbol::Kind::Stored && !symbol.since.block
+                           ? symbols.match(symbol.operands[0], Symbol::Kind::Named)
+                           : nullptr;
+  return name ? dyn_cast<ParmVarDecl>(name->decl) : nullptr;
+}
+
+Integer divisorAtEveryLaunch(const ParmVarDecl &parameter, Program &program) {
+  const auto *kernel = dyn_cast<FunctionDecl>(parameter.getDeclContext());
+  if (!kernel || !parameter.getType()->isIntegerType() ||
+      program.launches.of(*kernel).coverage == KernelLaunches::Coverage::Some)
+    return 1;
+  Integer divisor = 0;
+  for (const Launch &launch : program.launches.of(*kernel).all)
+    divisor = greatestCommonDivisor(divisor, divisorAt(launch, parameter, program));
+  return std::max<Integer>(divisor, 1);
+}
 
 std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program &program) {
   const auto *kernel = dyn_cast<FunctionDecl>(parameter.getDeclContext());

@@ -1,5 +1,7 @@
 #include "gpu-tidy/threads/Divergence.h"
 
+#include "gpu-tidy/program/LaunchConstants.h"
+
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -82,18 +84,31 @@ bool staysUniform(const Expr &condition, const Comparison &test, FunctionFacts &
   return true;
 }
 
+/// With `32 * n` for an `n` that every launch makes a multiple of 32.
+Comparison inLaunchedUnits(Comparison test, FunctionFacts &facts, Program &program) {
+  test.slack = facts.symbols.substitute(test.slack, [&](SymbolId id) -> std::optional<Polynomial> {
+    const ParmVarDecl *parameter = parameterOf(facts.symbols[id], facts.symbols);
+    if (!parameter || valueAtEveryLaunch(*parameter, program))
+      return std::nullopt;
+    return Polynomial::of(id) * divisorAtEveryLaunch(*parameter, program);
+  });
+  return test;
+}
+
 /// The condition mentions the thread to no effect, as in `for (i = threadIdx.x; i < 1024; i +=
 /// 256)`.
-bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, SampleWave &block) {
+bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, SampleWave &block,
+                     Program &program) {
   // In a template that nothing instantiates, the arguments may well even out the counts.
   if (const Loop *loop = facts.loops.around(condition);
       loop && loop->condition == &condition && condition.isInstantiationDependent())
     return true;
   auto test = facts.values.comparisonOf(condition);
-  return test && (isSettledByRanges(*test, facts.symbols) ||
-                  mayBeAboutBlockSize(test->slack, facts.symbols) ||
-                  isAlikeInEachIteration(condition, *test, facts, block) ||
-                  staysUniform(condition, *test, facts, block));
+  return test &&
+         (isSettledByRanges(*test, facts.symbols) ||
+          mayBeAboutBlockSize(test->slack, facts.symbols) ||
+          isAlikeInEachIteration(condition, inLaunchedUnits(*test, facts, program), facts, block) ||
+          staysUniform(condition, *test, facts, block));
 }
 
 std::optional<Kind> kindOf(const Stmt &owner, const Stmt &node, const SyntaxTree &tree) {
@@ -160,7 +175,7 @@ std::optional<Divergence> divergenceIn(SampleWave &block, const Stmt &node, Func
       continue;
     Divergence found{*kind, condition};
     if (!block.resolved(uniformity.of(*condition)).has(Variation::Axes) ||
-        isAlikeAfterAll(*condition, facts, block)) {
+        isAlikeAfterAll(*condition, facts, block, threads.program)) {
       if (barrierScopeOf(node) != BarrierScope::Grid || !partsBlocks(*condition, facts))
         continue;
       found.kind = Kind::Blocks;

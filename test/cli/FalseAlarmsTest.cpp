@@ -360,3 +360,21 @@ TEST_CASE("a pair that starts at an odd index cannot be one access on NVIDIA") {
   CHECK(from(" + 2") == 1);
   CHECK(from(" + 1") == 0);
 }
+
+TEST_CASE("a bound that every launch makes a multiple of the block parts no threads") {
+  auto launchedBy = [](const std::string &launch) {
+    return warningsOf("gpu-divergent-barrier", R"(__global__ void k(float *out, int n) {
+  for (int i = blockIdx.x * 32 + threadIdx.x; i < n; i += gridDim.x * 32) {
+    out[i] = 0;
+    __syncthreads();
+  }
+}
+void run(float *out, int n) { )" + launch + " }",
+                      "a.cu");
+  };
+  CHECK(launchedBy("k<<<4, 32>>>(out, n);") == 1);
+  CHECK(launchedBy("if (n % 16 == 0) k<<<4, 32>>>(out, n);") == 1);
+  CHECK(launchedBy("if (n % 32 == 0) k<<<4, 32>>>(out, n); else k<<<1, 32>>>(out, n);") == 1);
+  CHECK(launchedBy("if (n % 32 == 0) k<<<4, 32>>>(out, n);") == 0);
+  CHECK(launchedBy("k<<<4, 32>>>(out, n * 64);") == 0);
+}

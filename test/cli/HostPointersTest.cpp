@@ -55,6 +55,10 @@ TEST_CASE("a pointer that the host has moved is not assumed to be aligned") {
   auto [host, isAligned] = GENERATE(table<std::string, bool>({
       {"float *q = d, *r = q; start(r);", true},
       {"start(d + 1);", false},
+      {"struct Same { static float *of(float *p) { return p; } }; start(Same::of(d));", true},
+      {"struct Next { static float *of(float *p) { return p + 1; } }; start(Next::of(d));", false},
+      {"struct Block { float head, cells[64]; }; start(((Block *)d)->cells);", false},
+      {"start(((float (*)[65])d)[1]);", false},
       {"float *q = d + 1, *r = q; start(r);", false},
       {"float *q; q = d; q += 1; start(q);", false},
       {"float *q = skips ? &d[1] : d; start(q);", false},
@@ -68,4 +72,17 @@ TEST_CASE("a pointer that the host has moved is not assumed to be aligned") {
 static void start(float *p) { k<<<1, 32>>>(p); }
 void run(bool skips) { float *d; hipMalloc(&d, 4096); )" +
                                              host + " }\n") == isAligned);
+}
+
+TEST_CASE("no pointer is restricted whose memory comes by reference too") {
+  std::string element = GENERATE("other[0]", "out[0]");
+  CHECK(offersFix("gpu-missing-restrict",
+                  R"(__device__ void fill(float *out, const float *in, const float &x, int n) {
+  for (int i = 0; i < n; ++i) {
+    out[i] = in[0] + x;
+    out[i + n] = in[0] + in[i] + x;
+  }
+}
+__global__ void k(float *__restrict__ other, float *out, const float *in, int n) { fill(out, in, )" +
+                      element + ", n); }\n") == (element == "other[0]"));
 }

@@ -121,3 +121,54 @@ __global__ void k(float *out) {
   CHECK((box.lint({"--checks=-*,gpu-data-race", "a.cu"}).findings.at(0).fix == "assumed") ==
         call.empty());
 }
+
+TEST_CASE("a counter that a cast brings round has no step") {
+  std::string next = GENERATE("i + 1", "(unsigned char)(i + 1)");
+  CHECK(isFixedSafely("gpu-vectorizable-loop", R"(alignas(16) __device__ float to[512], from[512];
+__global__ void k() {
+  for (size_t i = 192; i != 448 - 384 * )" + std::to_string(int(next != "i + 1")) +
+                                                   "; i = " + next + R"()
+    to[i] = from[i];
+})") == (next == "i + 1"));
+}
+
+TEST_CASE("a count that rests on no wrap rules out no dependence") {
+  std::string type = GENERATE("int", "unsigned");
+  CHECK(isFixedSafely("gpu-expand-loop-pragma",
+                      R"(__global__ void k(int *__restrict__ a, int *__restrict__ b, int x, int n) {
+  const )" + type + R"( least = x & 7;
+  )" + type + R"( i;
+  int j;
+#pragma clang loop distribute(enable)
+  for (i = 10, j = 0; i > least && j < n; i -= 4, ++j) {
+    b[j] = a[j];
+    a[j + 3] = j + 100;
+  }
+})") == (type == "int"));
+}
+
+TEST_CASE("a component of a vector of bits changes with the vector") {
+  CHECK(
+      !isFixedSafely("gpu-loop-invariant", R"(typedef bool Bits __attribute__((ext_vector_type(8)));
+__global__ void k(float *__restrict__ out, const Bits *__restrict__ in, float x, int n) {
+  Bits bits = in[0];
+  for (int i = 0; i < n; ++i) {
+    out[i] = sinf(x + bits[3]);
+    bits = in[i];
+  }
+})"));
+}
+
+TEST_CASE("a tile is not padded where a doubling column leaves its row") {
+  std::string limit = GENERATE("32", "128");
+  std::string source = R"(#include <hip/hip_runtime.h>
+__global__ void k(float *out) {
+  __shared__ float tile[32][32];
+  unsigned x = threadIdx.x % 32;
+  tile[x][0] = out[x];
+  __syncthreads();
+  for (int j = 1; j < )" +
+                       limit + "; j *= 2)\n    out[x] += tile[x][j];\n}\n";
+  CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-bank-conflict"}) != source) ==
+        (limit == "32"));
+}

@@ -86,11 +86,11 @@ static __global__ void k(float *out, const float *in, const float &scale, int n)
   for (int i = 0; i < n; ++i)
     out[i] = out[i] * in[0] + in[1] * scale;
 }
-void run() {
+void run(const float *anywhere) {
   float *out, *in;
   hipMallocManaged(&out, 64);
   hipMallocManaged(&in, 64);
-  k<<<1, 1>>>(out, in, out[0], 4);
+  k<<<1, 1>>>(out, in, *anywhere, 4);
 })");
   Linted linted = box.lint({"--checks=-*,gpu-missing-restrict", "a.hip"});
   REQUIRE(linted.findings.size() == 1);

@@ -6,6 +6,12 @@
 
 namespace clang::gputidy {
 
+/// As the function was given it. Null for any other symbol.
+const ParmVarDecl *parameterOf(const Symbol &symbol, const Symbols &symbols);
+
+/// What a kernel's integer argument is a multiple of, by its factors or by the host's test.
+Integer divisorAtEveryLaunch(const ParmVarDecl &parameter, Program &program);
+
 /// For a kernel's integer parameter: a constant, or a variable that the host has just tested.
 std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program &program);
 

@@ -92,7 +92,7 @@ Dependence dependenceOf(const Access &first, const Access &second, const Loop &l
       (!first.writes && !second.writes))
     return dependenceOf(first, second, facts);
   const TripCount &trips = facts.tripsOf(loop);
-  auto bound = trips.exact && trips.assumesNoWrap ? std::nullopt : trips.bound;
+  auto bound = trips.assumesNoWrap ? std::nullopt : trips.bound;
   Interval possible = bound ? Interval{1 - *bound, *bound - 1} : Interval::everything();
   auto one = walkOf(first, loop, facts);
   auto other = walkOf(second, loop, facts);

@@ -42,8 +42,10 @@ std::optional<Induction> Inductions::find(const VarDecl &variable, const Loop &l
 
   Induction induction{&variable, *current.symbol(), *start,
                       values.valueAt(variable, Position::endOf(*loop.latch))};
+  // A cast to a narrower type is meant to bring it round.
+  unsigned width = symbols[induction.symbol].type.value_or(IntegerType{}).width;
   Polynomial step = symbols.unwrap(induction.next, [&](SymbolId id) {
-    return dependsOn(Polynomial::of(id), induction);
+    return symbols[id].type->width >= width && dependsOn(Polynomial::of(id), induction);
   }) - current;
   if (!varies(step, loop)) {
     induction.step = step;

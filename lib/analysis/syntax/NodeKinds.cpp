@@ -63,6 +63,9 @@ bool holdsJump(const Stmt *node) {
 }
 
 Trust trustInExpression(const Expr &expr) {
+  // Its components are bits, which have no address.
+  if (!expr.getType().isNull() && expr.getType()->isExtVectorBoolType())
+    return Trust::None;
   if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
           CXXNullPtrLiteralExpr, GNUNullExpr, DeclRefExpr, CXXThisExpr, ParenExpr,
           ConditionalOperator, ArraySubscriptExpr, ExtVectorElementExpr, CXXConstructExpr,
