@@ -28,7 +28,10 @@ std::optional<Fix> reciprocalFix(const InvariantDivision &group, Invariance &inv
     hoisting.move(motion);
   }
   hoisting.requireHarmless(divisor);
-  Code name = builder.name(builder.freshName("inverse_" + wordsFor(written(divisor))), type);
+  Code name = builder.name(
+      builder.freshName("inverse_" + (variableOf(written(divisor)) ? subjectOf(divisor)
+                                                                   : wordsFor(written(divisor)))),
+      type);
   // In a template, another instantiation may divide integers.
   if (facts.hasTemplateType(divisor))
     builder.giveUp();

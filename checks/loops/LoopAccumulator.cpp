@@ -126,7 +126,7 @@ private:
         }))
       return;
     Finding finding{
-        .range = atomic.at->getSourceRange(), .severity = Severity::Warning, .cost = ScatteredCost};
+        .range = atomic.at->getSourceRange(), .severity = Severity::Warning, .cost = TrafficCost};
     const Accumulation &chosen = choose(atomic, choices, finding);
     finding.message = "every iteration of " + describe(*chosen.loop, *atomic.at, context) +
                       " adds atomically to the same address, " + context.quote(*atomic.pointer) +

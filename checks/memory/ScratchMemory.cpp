@@ -11,7 +11,8 @@ using Cause = ScratchUse::Cause;
 /// A larger array would only spill once it is in registers.
 constexpr Integer MostBytesInRegisters = 256;
 constexpr unsigned LargestUnrolled = 8192;
-/// For a cure that takes more than a pragma.
+/// For a cure that takes more than a pragma, or than a variable for the one element that a thread
+/// uses.
 constexpr double LeastWaste = 0.05;
 
 std::string describe(const ScratchUse &use, CheckContext &context) {
@@ -56,7 +57,7 @@ void run(CheckContext &context) {
     if (use.cause >= Cause::RunTimeIndex && use.cause != Cause::Escape &&
         use.bytes > MostBytesInRegisters)
       finding.severity = Severity::Remark;
-    if (!finding.fix && context.wasteOf(finding) < LeastWaste)
+    if (!finding.fix && use.cause != Cause::ThreadIndex && context.wasteOf(finding) < LeastWaste)
       finding.severity = Severity::Remark;
     context.report(std::move(finding));
   }

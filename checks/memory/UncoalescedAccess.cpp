@@ -46,7 +46,7 @@ std::optional<Finding> findingFor(const AccessPattern &pattern, const Stmt &spel
   std::string stride = pattern.stride.isKnown() ? laneStrideOf(pattern, wave) : "";
   SegmentCount count = segmentsOf(pattern, target);
   finding.severity = Severity::Warning;
-  finding.cost = MemoryCost * (count.touched - count.fewest) / count.fewest;
+  finding.cost = TrafficCost * (count.touched - count.fewest) / count.fewest;
   finding.variant = stride.empty() ? "gaps between lanes" : "a lane stride of " + stride;
   if (!stride.empty() && !StringRef(stride).ends_with(" bytes"))
     finding.variant += " elements";
@@ -124,7 +124,7 @@ void run(CheckContext &context) {
     // Each call of an accessor has a symbol of its own for its address.
     bool isCalled =
         access.lvalue && CallSite::of(*access.lvalue) && record.pattern.stride.isKnown();
-    if (isSoonUsed(cause, access, facts) || finding->cost <= MemoryCost)
+    if (isSoonUsed(cause, access, facts) || finding->cost <= TrafficCost)
       finding->cost /= CacheRelief;
     causes.add(
         {isCalled ? record.pattern.stride : cause.lanePart, finding->variant, finding->severity},
@@ -145,6 +145,6 @@ extern const CheckInfo UncoalescedAccess = {
     .category = Category::Performance,
     .summary = "neighbouring lanes that touch global memory far apart",
     .run = run,
-    .leastWaste = 0.05};
+    .leastWaste = 0.24};
 
 } // namespace clang::gputidy

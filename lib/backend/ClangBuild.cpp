@@ -54,7 +54,9 @@ llvm::Expected<std::vector<KernelBuild>> buildWithClang(const BuildInput &input,
                                                         LoopNamer nameLoop, Lookups &lookups) {
   Command command = withBodies(input.command);
   if (nameLoop && command.dialect == Dialect::Cuda && findSdk(command).empty())
-    return llvm::createStringError("install the CUDA toolkit, or set CUDA_PATH");
+    return llvm::createStringError(command.sdk == SdkChoice::None
+                                       ? "it takes the CUDA toolkit, which --sdk=none leaves out"
+                                       : "install the CUDA toolkit, or set CUDA_PATH");
   auto library = deviceLibraryArguments(command);
   if (!library)
     return library.takeError();

@@ -8,6 +8,7 @@
 #include "gpu-tidy/support/Files.h"
 
 #include "Retries.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -180,9 +181,10 @@ void Project::keepOnly(Shard shard) {
     part.insert(inputs.at(root).scan.included.begin(), inputs.at(root).scan.included.end());
   }
   // Files that only include each other go to the first part.
-  std::erase_if(inputs, [&](const auto &it) {
-    return !own.contains(it.first) && (shard.index > 0 || others.contains(it.first));
-  });
+  for (const std::string &file : llvm::make_first_range(names))
+    if (!own.contains(file) && (shard.index > 0 || others.contains(file)))
+      leftToOtherShards.insert(file);
+  std::erase_if(inputs, [&](const auto &it) { return leftToOtherShards.contains(it.first); });
 }
 
 void Project::lintAll() {
@@ -289,6 +291,7 @@ Outcome Project::outcome() {
 
   std::set<std::string> files(llvm::make_first_range(names).begin(),
                               llvm::make_first_range(names).end());
+  llvm::set_subtract(files, leftToOtherShards);
   std::map<std::string, bool> hasAnalysedKernel;
   for (FunctionReport &function : merged.functions) {
     bool isSkipped = !function.whySkipped.empty();

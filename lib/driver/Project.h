@@ -70,6 +70,7 @@ private:
   std::map<std::string, std::string> names;
   std::map<std::string, const Config *> reported;
   std::set<std::string> scanned;
+  std::set<std::string> leftToOtherShards;
   /// Those of `scanned` that are reported in and belong to their includer's project.
   std::map<std::string, const Config *> ownHeaders;
   /// The files that the user named one by one.

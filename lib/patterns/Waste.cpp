@@ -74,12 +74,13 @@ double WorkProfile::costOf(const Access &access) {
     return 0;
   Space space = likelySpaceOf(access, facts);
   if (hasAny(facts.effects.effectsAt(*access.at), Effect::Atomic))
-    return space == Space::Shared ? WaitCost : ScatteredCost;
+    return space == Space::Shared ? WaitCost : TrafficCost;
   if (space != Space::Global)
     return 0;
+  // A read that differs between the lanes counts as loaded itself.
   Variation variation =
       threads.uniformities.of(facts).of(access.lvalue ? *access.lvalue : *access.pointer);
-  return variation.has(Variation::Loaded) ? ScatteredCost : MemoryCost - 1;
+  return variation.has(Variation::Loaded) ? TrafficCost : MemoryCost - 1;
 }
 
 double WorkProfile::workOf(const Stmt &node) {

@@ -202,7 +202,7 @@ TEST_CASE("CUDA is measured by the compiler that builds it") {
   Sandbox box;
   box.write("a.cu", "#include <cuda_runtime.h>\n" + kernel("k", PinnedLoad));
   CHECK_THAT(measured(box, "a.cu", "gpu-loop-invariant", {"--sdk=none"}).text("measurement.reason"),
-             Contains("install the CUDA toolkit"));
+             Contains("--sdk=none leaves out"));
   if (!hasProgram("nvcc"))
     return;
   auto [language, compiler] = GENERATE(

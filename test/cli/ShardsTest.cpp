@@ -26,6 +26,7 @@ TEST_CASE("each file is in one shard, and a header goes with its includers") {
                   "--shard=" + shard, "src"});
     CHECK(linted.status == 0);
     CHECK(linted.findings.size() == 3);
+    CHECK_THAT(linted.err, Contains("in 3 files"));
     for (const Found &found : linted.findings)
       ++shardsWith[found.file];
   }

@@ -37,6 +37,12 @@ TEST_CASE("a fault that is lost beside other work is a remark") {
   CHECK(severitiesOf(check, kernel("k", fault + LongLoop)) == Words{"remark"});
 }
 
+TEST_CASE("an array that only the thread's index keeps in memory is a warning in any kernel") {
+  CHECK(severitiesOf("gpu-scratch-memory",
+                     kernel("k", "float own[128] = {}; own[threadIdx.x] = in[0]; out[t] = own[m];" +
+                                     LongLoop)) == Words{"warning"});
+}
+
 TEST_CASE("a helper's fault is weighed in its caller") {
   const std::string helper = "__device__ float damped(float x) { return x * 0.9 + 0.05; }\n";
   CHECK(severitiesOf("gpu-double-promotion",

@@ -84,6 +84,12 @@ std::string setting(const char *name, const std::string &usual) {
   return text ? text : usual;
 }
 
+size_t warningsOf(const std::string &check, const std::string &source, const std::string &file) {
+  Sandbox box;
+  box.write(file, source);
+  return box.lint({"--min-severity=warning", "--checks=-*," + check, file}).findings.size();
+}
+
 std::string contentsOf(const std::string &path) {
   auto text = clang::gputidy::readFile(path);
   if (!text)

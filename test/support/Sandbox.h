@@ -78,6 +78,10 @@ private:
 std::string outputFor(const std::string &source, Words arguments,
                       const std::string &file = "a.hip");
 
+/// How many warnings one check gives for one file with this text.
+size_t warningsOf(const std::string &check, const std::string &source,
+                  const std::string &file = "a.hip");
+
 std::string contentsOf(const std::string &path);
 
 /// An environment variable's value, or else the usual one.

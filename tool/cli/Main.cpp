@@ -54,7 +54,7 @@ llvm::Error setUpProject() {
     return fileError(".gpu-tidy", code == std::errc::file_exists
                                       ? "it exists already, and was left as it is"
                                       : code.message());
-  file << "# Warnings only. `gpu-tidy --dump-config` prints every key.\n"
+  file << "# Warnings only. `gpu-tidy --dump-config` prints the settings in force.\n"
           "MinSeverity: warning\n"
           "# To accept today's warnings, run `gpu-tidy --write-baseline=.gpu-tidy-baseline.json .` "
           "and add:\n"
@@ -73,6 +73,7 @@ llvm::Error setUpProject() {
                   "        name: gpu-tidy\n"
                   "        entry: gpu-tidy --quiet --warnings-as-errors=*\n"
                   "        language: system\n"
+                  "        verbose: true\n"
                   "        require_serial: true\n"
                   "        files: \\.(hip|hiph|cu|cuh|c|cc|cpp|cxx|h|hh|hpp|hxx)$\n";
   return llvm::Error::success();

@@ -6,8 +6,9 @@ namespace clang::gputidy {
 
 /// As `--measure` weighs a memory or double-precision operation against other instructions.
 constexpr double MemoryCost = 5;
-/// For an atomic in global memory, or an access whose address each lane has loaded.
-constexpr double ScatteredCost = 30;
+/// In global memory: a load from an address of each lane's own, a store through a loaded index, or
+/// an atomic.
+constexpr double TrafficCost = 30;
 
 /// The node is in a loop, of its own function or of a caller.
 bool mayRepeat(const Stmt &node, FunctionFacts &facts, Program &program);

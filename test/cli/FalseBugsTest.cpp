@@ -1,0 +1,144 @@
+// Code that looks wrong and is not, each beside the same code where it is.
+#include "support/Sandbox.h"
+
+using namespace testing;
+
+TEST_CASE("a product that only numbers the rows is not expected to overflow") {
+  auto storing = [](const std::string &index) {
+    return "__global__ void k(float *out, int plane, int height, int pitch) {\n  out[" + index +
+           "] = 0;\n}\n";
+  };
+  CHECK(warningsOf("gpu-index-overflow", storing("(size_t)(plane * height) + pitch")) == 1);
+  CHECK(warningsOf("gpu-index-overflow", storing("(size_t)(plane * height) * pitch")) == 0);
+}
+
+TEST_CASE("a hash of an index is no part of the address that has the index") {
+  auto storing = [](const std::string &store) {
+    return kernel("k", "long long hash = t * 100003;\n" + store);
+  };
+  CHECK(warningsOf("gpu-index-overflow", storing("out[hash] = 0;")) == 1);
+  CHECK(warningsOf("gpu-index-overflow", storing("out[t] = hash;")) == 0);
+}
+
+TEST_CASE("threads leave a loop together if only its earlier branches part them") {
+  auto leavingIf = [](const std::string &test) {
+    return warningsOf("gpu-divergent-barrier", kernel("k", R"(int i = 0;
+  for (; i < n; ++i) {
+    if (threadIdx.x < 3)
+      out[t] = 2;
+    if ()" + test + R"()
+      break;
+  }
+  if (i > 3)
+    __syncthreads();)"));
+  };
+  CHECK(leavingIf("in[i] == 7") == 0);
+  CHECK(leavingIf("in[i + t] == 7") == 1);
+}
+
+TEST_CASE("a parameter whose address gets out is not thereby shown to differ") {
+  auto withBranch = [](const std::string &statement) {
+    return warningsOf("gpu-divergent-barrier", R"(__device__ void log(const int &);
+__global__ void k(int n) {
+  if (threadIdx.x == 0)
+    )" + statement + R"(
+  for (int i = 0; i < n; ++i)
+    __syncthreads();
+})",
+                      "a.cu");
+  };
+  CHECK(withBranch("{ const int *p = &n; asm volatile(\"\" :: \"l\"(p)); }") == 0);
+  CHECK(withBranch("n = 1;") == 1);
+}
+
+TEST_CASE("one race is one finding, though it starts on another line in each instantiation") {
+  CHECK(warningsOf("gpu-data-race", R"(template <int Size> __global__ void k(float *out) {
+  __shared__ float part[64];
+  part[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  if (Size >= 32) part[threadIdx.x] += part[threadIdx.x + 16];
+  if (Size >= 16) part[threadIdx.x] += part[threadIdx.x + 8];
+  if (Size >= 8) part[threadIdx.x] += part[threadIdx.x + 4];
+}
+void run(float *out) { k<32><<<1, 32>>>(out); k<16><<<1, 32>>>(out); }
+)",
+                   "a.cu") == 1);
+}
+
+TEST_CASE("an index is expected to be large where more than a counter is wide") {
+  auto storingAt = [](const std::string &index) {
+    return warningsOf("gpu-index-overflow",
+                      "__global__ void k(float *out, int width, size_t first) {\n"
+                      "  for (size_t i = threadIdx.x; i < 512; i += blockDim.x)\n    out[" +
+                          index + "] = 0;\n}",
+                      "a.cu");
+  };
+  CHECK(storingAt("blockIdx.x * width + first + i") == 1);
+  CHECK(storingAt("blockIdx.x * width + i") == 0);
+}
+
+TEST_CASE("an overflow's witness keeps each factor within its own type") {
+  auto withRows = [](const std::string &rows) {
+    return warningsOf("gpu-index-overflow",
+                      R"(static __global__ void k(float *out, int heads, int size) {
+  int width = heads * size;
+  for (size_t i = threadIdx.x; i < width; i += blockDim.x) {
+    size_t column = i;
+    out[blockIdx.y * width + column] = 0;
+  }
+}
+void run(float *out, int heads, int size) { k<<<dim3(1, )" +
+                          rows + "), 32>>>(out, heads, size); }",
+                      "a.cu");
+  };
+  CHECK(withRows("4") == 1);
+  CHECK(withRows("3") == 0);
+}
+
+TEST_CASE("a value stays uniform though threads part after it is set") {
+  auto settingIf = [](const std::string &test) {
+    return warningsOf("gpu-divergent-barrier", kernel("k", R"(int limit = n;
+  if ()" + test + R"() {
+    limit = m;
+    if (threadIdx.x == 0)
+      out[0] = 1;
+  }
+  if (limit > 3)
+    __syncthreads();)"));
+  };
+  CHECK(settingIf("m > 0") == 0);
+  CHECK(settingIf("threadIdx.x > 9") == 1);
+  CHECK(settingIf("m > 0 || threadIdx.x > 9") == 1);
+  CHECK(settingIf("m > 0 && threadIdx.x > 9") == 1);
+}
+
+TEST_CASE("a thread's flat rank does not show that its block has rows") {
+  std::string file = GENERATE("a.hip", "a.cu");
+  auto storing = [&](const std::string &value) {
+    return warningsOf(
+        "gpu-data-race",
+        "__global__ void k(int *out) {\n  __shared__ int slots[256];\n  slots[threadIdx.x] = " +
+            value + ";\n  __syncthreads();\n  atomicAdd(out, slots[0]);\n}",
+        file);
+  };
+  CHECK(storing("threadIdx.y * blockDim.x + threadIdx.x") == 0);
+  CHECK(storing("threadIdx.y") == 1);
+}
+
+TEST_CASE("a bound that every launch makes a multiple of the block parts no threads") {
+  auto launchedBy = [](const std::string &launch) {
+    return warningsOf("gpu-divergent-barrier", R"(__global__ void k(float *out, int n) {
+  for (int i = blockIdx.x * 32 + threadIdx.x; i < n; i += gridDim.x * 32) {
+    out[i] = 0;
+    __syncthreads();
+  }
+}
+void run(float *out, int n) { )" + launch + " }",
+                      "a.cu");
+  };
+  CHECK(launchedBy("k<<<4, 32>>>(out, n);") == 1);
+  CHECK(launchedBy("if (n % 16 == 0) k<<<4, 32>>>(out, n);") == 1);
+  CHECK(launchedBy("if (n % 32 == 0) k<<<4, 32>>>(out, n); else k<<<1, 32>>>(out, n);") == 1);
+  CHECK(launchedBy("if (n % 32 == 0) k<<<4, 32>>>(out, n);") == 0);
+  CHECK(launchedBy("k<<<4, 32>>>(out, n * 64);") == 0);
+}
