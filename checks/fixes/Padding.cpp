@@ -47,8 +47,7 @@ public:
     if (mayWrap)
       builder.assume("no index into '" + array.getNameAsString() + "' wraps");
     if (mayLeaveRow)
-      builder.assume("no index into '" + array.getNameAsString() +
-                     "' runs past the end of its row");
+      builder.assume("no index into '" + array.getNameAsString() + "' leaves its row");
     if (costsBlock(room.usedBytes, best * columnBytes))
       builder.assume("fewer blocks at once on a multiprocessor are acceptable");
     if (flatLengths.empty())
@@ -218,6 +217,11 @@ private:
            known.provesNotNegative(Polynomial(rowLength - 1) - plain, 3);
   }
 
+  bool isLinear(const Polynomial &column, const Access &access) {
+    const Loop *loop = facts.loops.around(*access.at);
+    return !loop || facts.inductions.strideOf(column, *loop).isKnown();
+  }
+
   bool isSeenToLeaveRow(const Polynomial &column, const Access &access) {
     constexpr Integer MostStepsFollowed = 32;
     Polynomial last = column;
@@ -243,7 +247,7 @@ private:
     // Nothing but the shape of its index says that a flat tile has rows.
     if (dimensions == 1) {
       LaneValues first = block.valuesOf(column, *access.at);
-      if (!first.isKnown() ||
+      if (!first.isKnown() || !isLinear(column, access) ||
           llvm::any_of(active.set_bits(), [&](unsigned lane) { return !first[lane].constant(); }))
         return true;
       isShapeKnown = true;

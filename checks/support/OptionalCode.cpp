@@ -32,11 +32,19 @@ std::vector<std::vector<RawToken>> branchesOf(Span span, const Source &source) {
 std::vector<const VarDecl *> variablesBefore(unsigned offset, const CheckContext &context) {
   std::vector<const VarDecl *> variables;
   llvm::append_range(variables, context.facts.function.parameters());
-  for (const Access &access : context.facts.effects.accesses())
-    if (access.declared &&
-        context.source.expansionOf(access.declared->getLocation()).begin < offset)
-      variables.push_back(access.declared);
+  for (Origin origin : context.facts.effects.origins())
+    if (const VarDecl *variable = origin.variable();
+        variable && variable->isLocalVarDecl() &&
+        context.source.expansionOf(variable->getLocation()).begin < offset)
+      variables.push_back(variable);
   return variables;
+}
+
+/// An operand ends just before that token, so the `&` there takes no address.
+bool endsOperand(ArrayRef<RawToken> tokens, size_t at) {
+  return at > 0 && llvm::is_contained(
+                       {tok::raw_identifier, tok::numeric_constant, tok::r_paren, tok::r_square},
+                       tokens[at - 1].kind);
 }
 
 /// The first token after the subscripts and members that follow a name.
@@ -73,6 +81,12 @@ bool mayAffectLaterCode(const Conditional &conditional, const CheckContext &cont
       bool isDereferenced = branch[at + 1].kind == tok::l_square ||
                             (before == tok::star && branch[at + 1].kind != tok::plusplus &&
                              branch[at + 1].kind != tok::minusminus);
+      // A namesake hides it, or a pointer or a reference is made to it.
+      if (followed.contains(word) &&
+          (conditional.declared.contains(word) ||
+           (before == tok::amp && !endsOperand(branch, at - 1)) ||
+           (at >= 3 && before == tok::equal && branch[at - 3].kind == tok::amp)))
+        return true;
       if (llvm::is_contained<StringRef>({"return", "break", "continue", "goto"}, word) ||
           (isChanged &&
            (followed.contains(word) || (leadingToFloats.contains(word) && !isDereferenced))))

@@ -8,7 +8,8 @@ namespace clang::gputidy {
 
 constexpr Limit Sources{64, "host variables that one pointer is followed through"};
 
-/// Such as `p + 1`, `++p`, `&p[1]` and `p->cells`, but not the `&p` that an allocator takes.
+/// Such as `p + 1`, `++p`, `&p[1]`, `std::next(p)` and `p->cells`, but not the `&p` that an
+/// allocator takes.
 static bool movesPointer(const Stmt &node) {
   const auto *expr = dyn_cast<Expr>(&node);
   if (!expr || !expr->getType()->isPointerType())
@@ -17,10 +18,22 @@ static bool movesPointer(const Stmt &node) {
     return conversion->getCastKind() == CK_IntegralToPointer ||
            (conversion->getCastKind() == CK_ArrayToPointerDecay &&
             isa<MemberExpr, ArraySubscriptExpr>(conversion->getSubExpr()->IgnoreParens()));
+  if (const auto *call = dyn_cast<CallExpr>(expr))
+    return call->getDirectCallee() && isFromSystem(*call->getDirectCallee()) &&
+           call->getNumArgs() > 0 && call->getArg(0)->getType()->isPointerType();
   if (auto binary = binaryOf(node))
     return BinaryOperator::isAdditiveOp(binary->arithmetic());
   auto unary = unaryOf(node);
   return unary && (unary->steps() || (unary->opcode == UO_AddrOf && !variableOf(*unary->operand)));
+}
+
+static void addChangesOf(const VarDecl &variable, const SyntaxTree &tree,
+                         SmallVectorImpl<const Stmt *> &sources) {
+  for (const DeclRefExpr *name : tree.unreadNames())
+    if (name->getDecl() == &variable)
+      if (LValueUse use = useOf(*name, tree);
+          use.kind == LValueUse::Kind::Write || use.kind == LValueUse::Kind::Update)
+        sources.push_back(use.at);
 }
 
 /// Its initializer, what callers pass for it, and each assignment or step of it or of a field.
@@ -35,11 +48,16 @@ static SmallVector<const Stmt *> sourcesOf(const VarDecl &variable, const CallGr
       sources.push_back(call.site.argumentFor(variable));
   llvm::append_range(sources, variables.valuesAssignedTo(variable));
   const SyntaxTree &tree = trees.of(*owner);
-  for (const DeclRefExpr *name : tree.unreadNames())
-    if (name->getDecl() == &variable)
-      if (LValueUse use = useOf(*name, tree);
-          use.kind == LValueUse::Kind::Write || use.kind == LValueUse::Kind::Update)
-        sources.push_back(use.at);
+  // What a callee that takes it by reference does to its parameter.
+  for (const Stmt *node : tree.calls())
+    if (CallSite call = *CallSite::of(*node);
+        call.callee && call.callee->getBody() && !isFromSystem(*call.callee))
+      for (const ParmVarDecl *parameter : call.callee->getDefinition()->parameters())
+        if (const Expr *argument = call.argumentFor(*parameter);
+            argument && argument->isGLValue() && variableOf(*argument) == &variable &&
+            parameter->getType()->isReferenceType())
+          addChangesOf(*parameter, trees.of(*call.callee->getDefinition()), sources);
+  addChangesOf(variable, tree, sources);
   return sources;
 }
 

@@ -42,6 +42,9 @@ static bool surelyPrecedes(const Stmt &change, const Expr &use, const SyntaxTree
 std::optional<SmallVector<const Expr *, 1>> HostValues::assignmentsBefore(const Expr &use,
                                                                           const VarDecl &variable) {
   SmallVector<const Expr *, 1> assignments;
+  // It keeps what the first call gave it.
+  if (variable.isStaticLocal() && variable.getInit() && !variable.hasConstantInitialization())
+    return std::nullopt;
   if (variable.getType().isConstQualified() || !variables.isEverChanged(variable))
     return assignments;
   if (!variable.hasLocalStorage() || variables.isAddressTaken(variable) ||

@@ -45,8 +45,14 @@ llvm::SmallDenseMap<const FieldDecl *, const ValueDecl *> fieldsOf(const Expr *a
   llvm::SmallDenseMap<const FieldDecl *, const ValueDecl *> names;
   if (record && record->hasDefinition() && list->getNumInits() >= record->getNumBases())
     for (auto [field, value] :
-         llvm::zip(record->fields(), list->inits().drop_front(record->getNumBases())))
-      names[field] = namedPointer(value);
+         llvm::zip(record->fields(), list->inits().drop_front(record->getNumBases()))) {
+      if (const auto *member = dyn_cast<MemberExpr>(value->IgnoreParenCasts()))
+        names[field] = member->getMemberDecl();
+      else if (isa<InitListExpr>(value))
+        names.insert_range(fieldsOf(value));
+      else
+        names[field] = namedPointer(value);
+    }
   return names;
 }
 

@@ -20,7 +20,14 @@ class BuildVariants::Finder : public ConstDynamicRecursiveASTVisitor {
 public:
   Finder() { ShouldVisitImplicitCode = true; }
 
-  bool VisitDeclRefExpr(const DeclRefExpr *name) override { return add(*name->getDecl()); }
+  bool VisitDeclRefExpr(const DeclRefExpr *name) override {
+    if (NestedNameSpecifier scope = name->getQualifier();
+        scope.getKind() == NestedNameSpecifier::Kind::Namespace)
+      add(*scope.getAsNamespaceAndPrefix().Namespace);
+    else if (const CXXRecordDecl *record = scope ? scope.getAsRecordDecl() : nullptr)
+      add(*record);
+    return add(*name->getDecl());
+  }
   bool VisitMemberExpr(const MemberExpr *member) override {
     // The other fields decide where this one lies.
     const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
@@ -38,7 +45,7 @@ public:
   }
 
   bool add(const Decl &decl) {
-    if (!isFromSystem(decl))
+    if (!isFromSystem(decl) && !isa<NamespaceDecl>(decl))
       reached.insert(&decl);
     return true;
   }
@@ -59,6 +66,39 @@ bool BuildVariants::isConditional(SourceLocation location) {
   SourceLocation include =
       file.isValid() && file != home ? sources.getIncludeLoc(file) : SourceLocation();
   return include.isValid() && isConditional(include);
+}
+
+bool BuildVariants::hasConditionalNamesake(const Decl &decl) {
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  StringRef name = identifierOf(dyn_cast<NamedDecl>(&decl));
+  if (name.empty() || isa<FieldDecl>(decl) || (variable && variable->isLocalVarDeclOrParm()))
+    return false;
+  const SourceManager &sources = facts.context.getSourceManager();
+  auto [home, start] = sources.getDecomposedExpansionLoc(facts.function.getLocation());
+  bool isImported = decl.getDeclContext()->isNamespace() &&
+                    !decl.getDeclContext()->Encloses(facts.function.getDeclContext());
+  for (FileID file : {home, sources.getFileID(sources.getExpansionLoc(decl.getLocation()))})
+    if (file.isValid() && llvm::any_of(text.conditionalsIn(file), [&](const Conditional &it) {
+          return (it.declared.contains(name) ||
+                  (isImported && file == home && it.declared.contains("namespace"))) &&
+                 !(file == home && it.span.contains({start, start}));
+        }))
+      return true;
+  return false;
+}
+
+/// A macro that is empty in this build lies outside the declaration's own range.
+Variant BuildVariants::ofLeadingWords(const Decl &decl) {
+  const SourceManager &sources = facts.context.getSourceManager();
+  SourceLocation begin = sources.getExpansionLoc(decl.getBeginLoc());
+  if (begin.isInvalid())
+    return Variant::None;
+  auto [file, offset] = sources.getDecomposedLoc(begin);
+  StringRef before = sources.getBufferData(file).take_front(offset);
+  size_t start = before.find_last_of("(,;{}/\n") + 1;
+  return before.drop_front(start).trim().empty()
+             ? Variant::None
+             : ofText({sources.getComposedLoc(file, start), begin});
 }
 
 Variant BuildVariants::ofMacro(StringRef name, const MacroInfo &macro) {
@@ -148,10 +188,23 @@ Variant BuildVariants::followStores(const VarDecl &variable, Finder &finder) {
 
 Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
   if (const auto *function = dyn_cast<FunctionDecl>(&decl))
-    return followFunction(*function, finder);
-  Variant variants = isConditional(decl.getLocation()) ? Variant::Value : Variant::None;
+    return followFunction(*function, finder) |
+           (hasConditionalNamesake(decl) ? Variant::Value : Variant::None);
+  Variant variants = isConditional(decl.getLocation()) || hasConditionalNamesake(decl)
+                         ? Variant::Value
+                         : Variant::None;
+  if (isa<VarDecl, FieldDecl>(decl))
+    variants |= ofLeadingWords(decl);
+  // Such as a `volatile` or a `__restrict__`.
+  if (isa<ParmVarDecl>(decl) && holdsConditional(decl.getSourceRange()))
+    variants |= Variant::Code;
+  if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&decl))
+    for (const NamedDecl *parameter : *instance->getSpecializedTemplate()->getTemplateParameters())
+      finder.add(*parameter);
   for (const AlignedAttr *alignment : decl.specific_attrs<AlignedAttr>()) {
-    variants |= ofText(alignment->getRange()) & Variant::Value;
+    variants |= isConditional(alignment->getLocation())
+                    ? Variant::Value
+                    : ofText(alignment->getRange()) & Variant::Value;
     if (const Expr *bytes = alignment->isAlignmentExpr() ? alignment->getAlignmentExpr() : nullptr)
       variants |= ofText(bytes->getSourceRange()) & Variant::Value;
   }

@@ -30,6 +30,20 @@ struct Directive {
   }
 };
 
+/// A name after a type or a keyword, and the last of a `using`.
+SmallVector<StringRef> namesDeclaredIn(ArrayRef<StringRef> line) {
+  auto isName = [](StringRef it) { return llvm::isAlpha(it.front()) || it.front() == '_'; };
+  SmallVector<StringRef> names;
+  for (auto [before, word, after] :
+       llvm::zip(line, line.drop_front(), line.drop_front(std::min<size_t>(2, line.size()))))
+    if (isName(word) &&
+        (before == "::" ? after == ";" && line.front() == "using"
+                        : isName(before) && !llvm::is_contained<StringRef>(
+                                                {"return", "else", "case", "do"}, before)))
+      names.push_back(word);
+  return names;
+}
+
 /// Pairs up the directives of one file.
 class ConditionalReader {
 public:
@@ -38,6 +52,12 @@ public:
       level.conditional.holdsCode = true;
       ++level.items;
     }
+  }
+
+  void addLine(ArrayRef<StringRef> words) {
+    addCode();
+    for (Open &level : open)
+      level.conditional.declared.insert_range(namesDeclaredIn(words));
   }
 
   void add(const Directive &directive) {
@@ -89,7 +109,7 @@ private:
         open.empty())
       return;
     level.conditional.span.end = end.span.end;
-    conditionals.push_back(level.conditional);
+    conditionals.push_back(std::move(level.conditional));
     macros.insert_range(level.macros);
   }
 
@@ -174,10 +194,13 @@ const UnitText::Directives &UnitText::directivesIn(FileID file) {
       directive.words.push_back(buffer.slice(rest.front().span.begin, rest.front().span.end));
       directive.span.end = rest.front().span.end;
     }
-    if (first.kind == tok::hash)
+    if (first.kind == tok::hash) {
       reader.add(directive);
-    else
-      reader.addCode();
+    } else {
+      directive.words.insert(directive.words.begin(),
+                             buffer.slice(first.span.begin, first.span.end));
+      reader.addLine(directive.words);
+    }
   }
   return entry->second = {std::move(reader.conditionals), std::move(reader.macros)};
 }

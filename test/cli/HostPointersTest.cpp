@@ -7,7 +7,7 @@ namespace {
 
 bool offersFix(const std::string &check, const std::string &source) {
   Sandbox box;
-  box.write("a.hip", "#include <hip/hip_runtime.h>\n" + source);
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n#include <iterator>\n" + source);
   Linted linted = box.lint({"--checks=-*," + check, "a.hip"});
   REQUIRE(linted.kernels == 1);
   return llvm::any_of(linted.findings, [](const Found &it) { return it.fix != "none"; });
@@ -55,6 +55,8 @@ TEST_CASE("a pointer that the host has moved is not assumed to be aligned") {
   auto [host, isAligned] = GENERATE(table<std::string, bool>({
       {"float *q = d, *r = q; start(r);", true},
       {"start(d + 1);", false},
+      {"float *q = std::next(d); start(q);", false},
+      {"struct Skip { static void one(float *&p) { ++p; } }; Skip::one(d); start(d);", false},
       {"struct Same { static float *of(float *p) { return p; } }; start(Same::of(d));", true},
       {"struct Next { static float *of(float *p) { return p + 1; } }; start(Next::of(d));", false},
       {"struct Block { float head, cells[64]; }; start(((Block *)d)->cells);", false},
@@ -85,4 +87,39 @@ TEST_CASE("no pointer is restricted whose memory comes by reference too") {
 }
 __global__ void k(float *__restrict__ other, float *out, const float *in, int n) { fill(out, in, )" +
                       element + ", n); }\n") == (element == "other[0]"));
+}
+
+TEST_CASE("two fields that a launch fills from one pointer are one array") {
+  auto [fields, isApart] = GENERATE(table<std::string, bool>(
+      {{"{a}, {b}", true}, {"{a}, {a}", false}, {"{held.p}, {held.p}", false}}));
+  CAPTURE(fields);
+  CHECK(offersFix("gpu-loop-accumulator", R"(struct In { float *from; };
+struct Out { float *to; };
+struct Both { In in; Out out; };
+__global__ void k(Both both, int n) {
+  for (int i = 0; i < n; ++i)
+    both.out.to[0] += both.in.from[i];
+}
+struct Held { float *p; };
+void run(float *a, float *b, Held held) { k<<<1, 1>>>(Both{)" +
+                                              fields + "}, 4); }\n") == isApart);
+}
+
+TEST_CASE("a static local keeps the pointer of its first call") {
+  std::string storage = GENERATE("", "static ");
+  Sandbox box;
+  box.write("a.hip", R"(#include <hip/hip_runtime.h>
+static __global__ void k(float *a, float *b, const float *in) { a[0] = in[0] + 1; b[0] = in[0] * 2; }
+static void start(float *a, float *b, float *in) { )" +
+                         storage + R"(float *const kept = in; k<<<1, 1>>>(a, b, kept); }
+void run() {
+  float *x, *y, *z;
+  hipMalloc(&x, 64);
+  hipMalloc(&y, 64);
+  hipMalloc(&z, 64);
+  start(x, y, z);
+  start(z, y, x);
+})");
+  CHECK((box.lint({"--checks=-*,gpu-missing-restrict", "a.hip"}).findings.at(0).fix == "safe") ==
+        storage.empty());
 }

@@ -172,3 +172,18 @@ __global__ void k(float *out) {
   CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-bank-conflict"}) != source) ==
         (limit == "32"));
 }
+
+TEST_CASE("a flat tile is not padded where its column jumps about") {
+  std::string column = GENERATE("j", "j * 3 % 40");
+  std::string source = R"(#include <hip/hip_runtime.h>
+__global__ void k(float *out) {
+  __shared__ float tile[32 * 32];
+  unsigned x = threadIdx.x % 32;
+  tile[x * 32 + 1] = out[x];
+  __syncthreads();
+  for (int j = 0; j < 32; ++j)
+    out[x] += tile[x * 32 + )" +
+                       column + "];\n}\n";
+  CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-bank-conflict"}) != source) ==
+        (column == "j"));
+}

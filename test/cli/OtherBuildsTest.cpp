@@ -419,3 +419,51 @@ TEST_CASE("no fix rests on which object a name stands for in this build") {
               "__global__ void k(float *__restrict__ out, float *__restrict__ in, int n) {\n" +
                   target + "\n  for (int i = 0; i < n; ++i)\n    to[i] += in[0];\n}") == fix);
 }
+
+TEST_CASE("a count is not written out if another build finds something else under its name") {
+  auto ifMore = [](const std::string &there, const std::string &here = "") {
+    return "\n#ifdef MORE\n" + there + "\n#else\n" + here + "\n#endif\n";
+  };
+  auto [outside, inside, count] = GENERATE_COPY(table<std::string, std::string, std::string>({
+      {"", "", "fast::N"},
+      {ifMore("struct Chosen : Slow {};", "struct Chosen : Fast {};"), "", "Chosen::N"},
+      {ifMore("namespace chosen = slow;", "namespace chosen = fast;"), "", "chosen::N"},
+      {ifMore("using slow::N;", "using fast::N;"), "", "N"},
+      {ifMore("using namespace slow;", "using namespace fast;"), "", "N"},
+      {ifMore("#define USUAL 4", "#define USUAL 2") +
+           "template <int M = USUAL> struct Tile { static constexpr int N = M; };",
+       "", "Tile<>::N"},
+      {"template <class> struct Tile : Fast {};" +
+           ifMore("template <> struct Tile<float> : Slow {};"),
+       "", "Tile<float>::N"},
+      {ifMore("constexpr int count(int = 4);", "constexpr int count(int = 2);") +
+           "constexpr int count(int n) { return n; }",
+       "", "count()"},
+      {"constexpr int Count = 2;", ifMore("constexpr int Count = 4;"), "Count"},
+      {"", "int n = 2;" + ifMore("{ int &same = n; same = 4; }"), "n"},
+      {"", "__shared__ int n[64]; n[threadIdx.x] = 2;" + ifMore("n[threadIdx.x] = 4;"),
+       "n[threadIdx.x]"},
+  }));
+  CHECK(fixOf("gpu-expand-loop-pragma", R"(namespace fast { constexpr int N = 2; }
+namespace slow { constexpr int N = 4; }
+struct Fast { static constexpr int N = 2; };
+struct Slow { static constexpr int N = 4; };
+)" + outside + "\n__global__ void k(float *out) {\n" +
+                                            inside + "\n#pragma unroll\n  for (int i = 0; i < " +
+                                            count + "; ++i)\n    out[2 * i] = i;\n}") ==
+        (count == "fast::N" ? "safe" : "none"));
+}
+
+TEST_CASE("a word of a parameter's type may be missing in this build") {
+  auto [parameter, fix] = GENERATE(table<std::string, std::string>({
+      {"const int *__restrict__ in", "safe"},
+      {"MAYBE const int *__restrict__ in", "none"},
+      {"const int *\n#ifndef IN_PLACE\n__restrict__\n#endif\nin", "none"},
+  }));
+  CHECK(fixOf("gpu-loop-invariant",
+              "#ifdef SHARED\n#define MAYBE volatile\n#else\n#define MAYBE\n#endif\n__global__ "
+              "void k(int *out, " +
+                  parameter +
+                  ", int n) {\n  for (int i = 0; i < n; ++i)\n    out[2 * i] = in[0] / n;\n}") ==
+        fix);
+}

@@ -50,7 +50,10 @@ private:
   Variant followStores(const VarDecl &variable, Finder &finder);
   Variant followFunction(const FunctionDecl &function, Finder &finder);
   Variant ofMacro(StringRef name, const MacroInfo &macro);
+  Variant ofLeadingWords(const Decl &decl);
   bool holdsConditional(SourceRange range);
+  /// Another build may find something else under its name.
+  bool hasConditionalNamesake(const Decl &decl);
 
   UnitText &text;
   FunctionFacts &facts;

@@ -3,6 +3,7 @@
 #include "gpu-tidy/findings/Edit.h"
 
 #include "clang/Lex/Token.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -38,6 +39,8 @@ struct Conditional {
   bool holdsCode = false;
   /// It asks which compiler, side or processor this is.
   bool testsTarget = false;
+  /// What any of its branches seems to declare, with "namespace" for a `using namespace`.
+  llvm::DenseSet<StringRef> declared;
 };
 
 /// What the files of one translation unit say before the preprocessor has had its way.
