@@ -15,6 +15,8 @@ namespace {
 /// The fix saves about three instructions.
 constexpr Integer LongestLoopThatGains = 50;
 constexpr Integer FewestTripsThatGain = 9;
+/// With more in global memory, the other addresses keep the same arithmetic alive.
+constexpr int MostAccessesThatGain = 3;
 constexpr unsigned DeepestLocal = 8;
 
 class SumShape {
@@ -67,6 +69,10 @@ std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
     return std::nullopt;
   // A division, a math function or a wait for the block dwarfs the saving.
   if (hasAny(facts.effects.effectsIn(loop.repeated), Effect::Costly | Effect::Barrier))
+    return std::nullopt;
+  if (llvm::count_if(facts.effects.accessesIn(loop.repeated), [&](const Access &it) {
+        return it.lvalue && facts.objects.likelySpaceOf(it.origin) == Space::Global;
+      }) > MostAccessesThatGain)
     return std::nullopt;
   const TripCount &trips = facts.tripsOf(loop);
   if (trips.bound.value_or(FewestTripsThatGain) < FewestTripsThatGain ||

@@ -227,3 +227,13 @@ TEST_CASE("a pair that starts at an odd index cannot be one access on NVIDIA") {
   CHECK(from(" + 2") == 1);
   CHECK(from(" + 1") == 0);
 }
+
+TEST_CASE("one running offset gains little among many accesses") {
+  auto storing = [](const std::string &value) {
+    return warningsOf(
+        "gpu-loop-address",
+        kernel("k", "for (unsigned i = 0; i < n; ++i)\n  out[i * m + t] = " + value + ";"));
+  };
+  CHECK(storing("in[t]") == 1);
+  CHECK(storing("in[t] + in[m] + in[n]") == 0);
+}
