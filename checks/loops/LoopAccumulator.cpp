@@ -149,6 +149,7 @@ extern const CheckInfo LoopAccumulator = {
     .category = Category::Performance,
     .summary = "a running total that is kept in memory instead of a register",
     .run = run,
-    .leastWaste = 0.02};
+    .leastWaste = 0.02,
+    .weighsInLoop = true};
 
 } // namespace clang::gputidy

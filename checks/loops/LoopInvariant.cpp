@@ -130,6 +130,7 @@ extern const CheckInfo LoopInvariant = {
     .category = Category::Performance,
     .summary = "a load or costly expression that is the same on every iteration",
     .run = run,
-    .leastWaste = 0.05};
+    .leastWaste = 0.05,
+    .weighsInLoop = true};
 
 } // namespace clang::gputidy

@@ -14,9 +14,16 @@ std::vector<Finding> CheckContext::run(const CheckInfo &check) {
   rewrites.clear();
   check.run(*this);
   for (Finding &finding : findings)
-    if (check.leastWaste > 0 && wasteOf(finding) < check.leastWaste)
+    if (check.leastWaste > 0 && !wastesEnough(finding, check))
       finding.severity = Severity::Remark;
   return std::exchange(findings, {});
+}
+
+bool CheckContext::wastesEnough(const Finding &finding, const CheckInfo &check) {
+  double waste = wasteOf(finding);
+  return waste >= check.leastWaste ||
+         (waste > 0 && check.weighsInLoop &&
+          work.of(facts).shareOfLoop(finding.cost, finding.range.getBegin()) >= check.leastWaste);
 }
 
 unsigned CheckContext::valueOf(const OptionInfo &option) const {

@@ -46,7 +46,7 @@ WorkProfile::WorkProfile(FunctionFacts &facts, Threads &threads) : facts(facts),
   for (const Stmt *node : facts.tree.nodes()) {
     const Stmt *parent = facts.tree.parentOf(*node);
     runs.push_back(parent ? runsOf(*parent) * runsForEachRunOf(*parent, *node) : 1);
-    work += workOf(*node);
+    workBefore.push_back(workBefore.back() + workOf(*node));
   }
   // For a node that the tree lacks.
   runs.push_back(1);
@@ -106,7 +106,7 @@ static Stmt::const_child_range childrenFrom(SourceLocation location, const Stmt 
   return {first, block->body_end()};
 }
 
-double WorkProfile::runsAt(SourceLocation location) {
+const Stmt &WorkProfile::nodeAt(SourceLocation location) const {
   const SourceManager &sources = facts.context.getSourceManager();
   location = sources.getExpansionLoc(location);
   const Stmt *innermost = facts.function.getBody();
@@ -118,6 +118,19 @@ double WorkProfile::runsAt(SourceLocation location) {
         hasGoneDown = true;
         break;
       }
+  return *innermost;
+}
+
+double WorkProfile::shareOfLoop(double cost, SourceLocation location) {
+  const Loop *loop = facts.loops.around(nodeAt(location));
+  if (!loop)
+    return 0;
+  double waste = cost * runsAt(location);
+  return waste / (1 + waste + workBefore[loop->whole.end] - workBefore[loop->whole.begin]);
+}
+
+double WorkProfile::runsAt(SourceLocation location) {
+  const Stmt *innermost = &nodeAt(location);
   // A finding at a loop's keyword is about its body.
   if (const Stmt *body = loopBodyOf(*innermost))
     return runsOf(*body);

@@ -142,3 +142,16 @@ void run(float *out, int n) { )" + launch + " }",
   CHECK(launchedBy("if (n % 32 == 0) k<<<4, 32>>>(out, n);") == 0);
   CHECK(launchedBy("k<<<4, 32>>>(out, n * 64);") == 0);
 }
+
+TEST_CASE("dynamic shared memory of a size that only the caller knows is large enough") {
+  auto given = [](const std::string &bytes) {
+    return warningsOf("gpu-out-of-bounds", R"(__global__ void k() {
+  extern __shared__ int cells[];
+  cells[1602 + threadIdx.x] = 0;
+}
+void run(int bytes) { k<<<1, 32, )" + bytes + ">>>(); }",
+                      "a.cu");
+  };
+  CHECK(given("6408") == 1);
+  CHECK(given("bytes") == 0);
+}

@@ -27,8 +27,6 @@ TEST_CASE("a fault that is lost beside other work is a remark") {
   auto [check, fault] = GENERATE(table<std::string, std::string>({
       {"gpu-double-promotion", "out[t] = in[t] * 0.9 + 0.05;"},
       {"gpu-uncoalesced-access", "out[t * 64] = 0;"},
-      {"gpu-loop-invariant", "for (int i = 0; i < n; ++i) out[i] = in[t] + i;"},
-      {"gpu-loop-accumulator", "for (int i = 0; i < n; ++i) out[t] += in[i];"},
       {"gpu-scratch-memory", "float bins[128] = {}; bins[idx[t]] = 1; out[t] = bins[m];"},
       {"gpu-bank-conflict", "__shared__ float tile[8192]; tile[threadIdx.x * 32] = in[t];"},
   }));
@@ -41,6 +39,19 @@ TEST_CASE("an array that only the thread's index keeps in memory is a warning in
   CHECK(severitiesOf("gpu-scratch-memory",
                      kernel("k", "float own[128] = {}; own[threadIdx.x] = in[0]; out[t] = own[m];" +
                                      LongLoop)) == Words{"warning"});
+}
+
+TEST_CASE("an invariant or a total is weighed in its own loop") {
+  auto [check, fault] =
+      GENERATE(table<std::string, std::string>({{"gpu-loop-invariant", "out[i] = in[t] + i;"},
+                                                {"gpu-loop-accumulator", "out[t] += in[i];"}}));
+  CAPTURE(check);
+  const std::string loop = "for (int i = 0; i < n; ++i) {\n" + fault;
+  CHECK(severitiesOf(check, kernel("k", loop + "}" + LongLoop)) == Words{"warning"});
+  CHECK(severitiesOf(
+            check,
+            kernel("k", loop + "\nfor (int j = 0; j < 4096; ++j) idx[i * 4096 + j] = j;\n}")) ==
+        Words{"remark"});
 }
 
 TEST_CASE("a helper's fault is weighed in its caller") {

@@ -99,6 +99,7 @@ public:
 
 private:
   unsigned valueOf(const OptionInfo &option) const;
+  bool wastesEnough(const Finding &finding, const CheckInfo &check);
   bool isRewritable();
 
   std::optional<bool> rewritable;

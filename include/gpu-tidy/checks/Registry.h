@@ -45,6 +45,8 @@ struct CheckInfo {
   bool needsFigures = false;
   /// A warning that wastes a smaller share of its kernel becomes a remark.
   double leastWaste = 0;
+  /// That share of its own loop is enough, since the loops' counts are mostly guesses.
+  bool weighsInLoop = false;
 };
 
 /// In the order in which their fixes are applied when they meet in one loop nest.

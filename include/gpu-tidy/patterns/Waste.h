@@ -25,9 +25,12 @@ public:
   /// What the node alone adds to the total.
   double workOf(const Stmt &node);
   /// In instructions.
-  double total() const { return work; }
+  double total() const { return workBefore.back(); }
+  /// Of the work of the innermost loop there, for something that costs that much each time.
+  double shareOfLoop(double cost, SourceLocation location);
 
 private:
+  const Stmt &nodeAt(SourceLocation location) const;
   double runsForEachRunOf(const Stmt &parent, const Stmt &child);
   double costOf(const Access &access);
 
@@ -35,7 +38,7 @@ private:
   Threads &threads;
   /// By node number.
   std::vector<double> runs;
-  double work = 1;
+  std::vector<double> workBefore = {1};
 };
 
 /// Weighs waste against the work of its kernel, by which findings are ranked.
