@@ -24,8 +24,8 @@ static bool noticesConstants(const std::set<Origin> &folded, const Stmt &code,
   });
 }
 
-/// Clang would fold a product before it can be fused with an
-/// add, or fuse one that a condition kept apart.
+/// Clang would fold a product before it can be fused with an add, or fuse one that a condition kept
+/// apart.
 static bool decidesFusing(const std::set<Origin> &folded, const Stmt &code, FunctionFacts &facts) {
   auto isFolded = [&](const Access &it) { return folded.contains(it.origin); };
   return llvm::any_of(facts.tree.nodesIn(code), [&](const Stmt *node) {

@@ -175,9 +175,7 @@ private:
     if (dimensions == 1)
       column = facts.inductions.conditionsAt(*access.at).simplified(column) - rows * rowLength;
     if (dimensions == 1 && !staysInRow(column, access)) {
-      Polynomial meant = facts.symbols.unwrapWide(column).asMeant();
-      mayWrap |= meant != column;
-      column = meant;
+      column = facts.symbols.unwrapWide(column).assuming(mayWrap);
       mayLeaveRow = true;
     }
     if (staysInRow(column, access)) {

@@ -87,8 +87,9 @@ private:
   bool checkSize() {
     Integer copies = context.optimizer.copiesAskedOf(loop);
     Integer size = copies * context.optimizer.sizeOfIteration(loop);
-    if (copies < 2 || context.work.of(facts).runsOf(*loop.stmt) == 0 ||
-        (size <= context.option(MaxUnrolledSize) && copies <= context.option(MaxCopies)))
+    if (copies < 2 ||
+        (size <= context.option(MaxUnrolledSize) && copies <= context.option(MaxCopies)) ||
+        context.work.of(facts).runsOf(*loop.stmt) == 0)
       return false;
     const VarDecl *array = privateArrayWalkedBy(loop, facts);
     report(*requests.unrollHint,

@@ -83,14 +83,12 @@ private:
                       llvm::any_of(facts.effects.accessesIn(*index.expr), [&](const Access &it) {
                         return it.origin.kind == Origin::Kind::Pointee && isMemoryAccess(it, facts);
                       });
-      use.cause = isLoaded ? Cause::Data : Cause::ThreadIndex;
-      if (isLoaded && isCounter(value, access))
-        use.cause = Cause::RunTimeIndex;
-      if (!isLoaded && !variation.isUniform() && comesFromReal(value)) {
-        use.cause = Cause::Data;
+      if (isLoaded || (!variation.isUniform() && comesFromReal(value))) {
+        use.cause = isLoaded && isCounter(value, access) ? Cause::RunTimeIndex : Cause::Data;
         return true;
       }
-      if (isLoaded || (variation.has(Variation::Axes) && followsThread(value, access)))
+      use.cause = Cause::ThreadIndex;
+      if (variation.has(Variation::Axes) && followsThread(value, access))
         return true;
       for (const Loop *loop = facts.loops.around(*access.at); loop && value.isKnown();
            loop = loop->parent) {

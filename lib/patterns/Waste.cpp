@@ -149,18 +149,18 @@ double WorkProfiles::shareOf(double waste, double work, FunctionFacts &facts, un
   double own = waste / (work + waste);
   if (isKernel(facts.function) || program.callables.launchOf(facts.function))
     return own;
-  // All of one caller's calls share the waste, and a fix.
-  llvm::SmallMapVector<FunctionFacts *, SmallVector<const Stmt *>, CallersSearched> callers;
-  for (const Call &call : program.calls.callsTo(facts.function).take_front(CallsSearched))
-    if (depth < CallersSearched && program.calls.runsInKernel(*call.caller))
-      if (FunctionFacts *caller = program.facts.of(*call.caller))
-        callers[caller].push_back(call.site.expr);
   // A file's kernels use only a part of the headers that it includes.
   const SourceManager &sources = facts.context.getSourceManager();
   if (!program.calls.kernels().empty() && !program.calls.runsInKernel(facts.function) &&
       !program.calls.isAddressTaken(facts.function) && !isa<CXXMethodDecl>(facts.function) &&
       !sources.isInMainFile(facts.function.getLocation()))
     return 0;
+  // All of one caller's calls share the waste, and a fix.
+  llvm::SmallMapVector<FunctionFacts *, SmallVector<const Stmt *>, CallersSearched> callers;
+  for (const Call &call : program.calls.callsTo(facts.function).take_front(CallsSearched))
+    if (depth < CallersSearched && program.calls.runsInKernel(*call.caller))
+      if (FunctionFacts *caller = program.facts.of(*call.caller))
+        callers[caller].push_back(call.site.expr);
   double largest = callers.empty() ? own / 2 : 0;
   for (const auto &[caller, calls] : callers) {
     WorkProfile &profile = of(*caller);

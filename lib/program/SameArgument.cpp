@@ -113,21 +113,19 @@ bool areGivenTheSame(const ParmVarDecl &first, const ParmVarDecl &second, Samene
 bool isGiven(const ParmVarDecl &parameter, const VarDecl &object, Program &program,
              unsigned depth) {
   const auto *function = dyn_cast<FunctionDecl>(parameter.getDeclContext());
-  return function && depth < DeepestFollowed &&
-         llvm::any_of(
-             program.calls.callsTo(*function),
-             [&](const Call &call) {
-               const Expr *argument = call.site.argumentFor(parameter);
-               return argument &&
-                      llvm::any_of(BaseFinder(*argument, Sameness::Perhaps, program).bases,
-                                   [&](const Expr *base) {
-                                     const VarDecl *variable = variableOf(*base);
-                                     const auto *passed = dyn_cast_or_null<ParmVarDecl>(variable);
-                                     return declaresSameEntity(variable, &object) ||
-                                            (passed &&
-                                             isGiven(*passed, object, program, depth + 1));
-                                   });
-             });
+  if (!function || depth == DeepestFollowed)
+    return false;
+  auto leadsToObject = [&](const Expr *base) {
+    const VarDecl *variable = variableOf(*base);
+    const auto *passed = dyn_cast_or_null<ParmVarDecl>(variable);
+    return declaresSameEntity(variable, &object) ||
+           (passed && isGiven(*passed, object, program, depth + 1));
+  };
+  return llvm::any_of(program.calls.callsTo(*function), [&](const Call &call) {
+    const Expr *argument = call.site.argumentFor(parameter);
+    return argument &&
+           llvm::any_of(BaseFinder(*argument, Sameness::Perhaps, program).bases, leadsToObject);
+  });
 }
 
 } // namespace

@@ -103,11 +103,12 @@ Dependence dependenceOf(const Access &first, const Access &second, const Loop &l
   if (!one || !other || one->stride == 0 || other->stride == 0)
     return {};
   Dependence dependence = between(*one, *other, possible, facts.symbols);
-  if (Walk early = one->unwrapped(facts.symbols), late = other->unwrapped(facts.symbols);
-      dependence.kind == Kind::Unknown && early.stride != 0 && late.stride != 0) {
-    dependence = between(early, late, possible, facts.symbols);
-    dependence.assumesNoWrap = true;
-  }
+  if (dependence.kind == Kind::Unknown)
+    if (Walk early = one->unwrapped(facts.symbols), late = other->unwrapped(facts.symbols);
+        early.stride != 0 && late.stride != 0) {
+      dependence = between(early, late, possible, facts.symbols);
+      dependence.assumesNoWrap = true;
+    }
   dependence.assumesNoWrap |= one->mayWrap || other->mayWrap;
   return dependence;
 }
