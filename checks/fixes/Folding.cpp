@@ -1,57 +1,96 @@
 #include "Folding.h"
 
+#include "gpu-tidy/analysis/syntax/LValueUse.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/target/DeviceCode.h"
+#include "gpu-tidy/target/ThreadIndex.h"
 
 namespace clang::gputidy {
+namespace {
 
-/// A builtin such as `__builtin_constant_p` can tell a constant, and so can a function that
-/// computes one: it fuses nothing then.
-static bool noticesConstants(const std::set<Origin> &folded, const Stmt &code,
-                             FunctionFacts &facts) {
-  return llvm::any_of(facts.tree.nodesIn(code), [&](const Stmt *node) {
-    auto call = CallSite::of(*node);
-    if (!call || !call->callee)
-      return false;
-    StringRef name = identifierOf(call->callee);
-    if (name.ends_with("is_constant_evaluated") ||
-        (isa<CallExpr>(node) && isUnevaluatedCall(*cast<CallExpr>(node))))
-      return true;
-    return ((call->callee->isConstexpr() && !isFromSystem(*call->callee)) ||
-            (call->callee->getBuiltinID() != 0 && name.starts_with("__builtin_"))) &&
-           llvm::any_of(facts.effects.accessesIn(*node),
+constexpr unsigned DeepestFollowed = 8;
+
+/// Clang fuses no multiply and add in what it works out as a constant.
+class FoldingJudge {
+public:
+  FoldingJudge(const std::set<Origin> &folded, FunctionFacts &facts)
+      : folded(folded), facts(facts) {}
+
+  bool mayChange(const Stmt &node) {
+    if (auto call = CallSite::of(node); call && call->callee)
+      return noticesConstants(*call);
+    const auto *product = dyn_cast<Expr>(&node);
+    return product && mayFuseWithAdd(*product, facts.tree) && mayBecomeConstant(*product);
+  }
+
+private:
+  bool readsFolded(const Stmt &code) {
+    return llvm::any_of(facts.effects.accessesIn(code),
                         [&](const Access &it) { return folded.contains(it.origin); });
-  });
-}
+  }
 
-/// Clang would fold a product before it can be fused with an add, or fuse one that a condition kept
-/// apart.
-static bool decidesFusing(const std::set<Origin> &folded, const Stmt &code, FunctionFacts &facts) {
-  auto isFolded = [&](const Access &it) { return folded.contains(it.origin); };
-  return llvm::any_of(facts.tree.nodesIn(code), [&](const Stmt *node) {
-    const auto *product = dyn_cast<Expr>(node);
-    if (!product || !mayFuseWithAdd(*product, facts.tree))
+  /// A literal elsewhere in the statement can make a constant of a whole initializer or condition.
+  bool mayBecomeConstant(const Expr &expr) {
+    const Stmt *statement = facts.tree.statementOf(expr);
+    return readsFolded(statement ? *statement : expr) && !staysUnknown(expr, 0);
+  }
+
+  bool noticesConstants(const CallSite &call) {
+    StringRef name = identifierOf(call.callee);
+    if (name.ends_with("is_constant_evaluated") ||
+        (isa<CallExpr>(call.expr) && isUnevaluatedCall(*cast<CallExpr>(call.expr))))
+      return true;
+    if (call.callee->isConstexpr() && !isFromSystem(*call.callee) && !call.callee->isTrivial())
+      return readsFolded(*call.expr) || mayBecomeConstant(*call.expr);
+    return call.callee->getBuiltinID() != 0 && name.starts_with("__builtin_") &&
+           readsFolded(*call.expr);
+  }
+
+  bool staysUnknown(const VarDecl &variable, unsigned depth) {
+    if (folded.contains(Origin::of(variable)))
       return false;
-    ArrayRef<Access> reads = facts.effects.accessesIn(*product);
-    auto isKnown = [&](const Access &it) {
-      // A callee's accesses to several fields have no one type.
-      return isFolded(it) || (it.origin.variable() && !it.type.isNull() &&
-                              it.type.isConstQualified() && !isa<ParmVarDecl>(it.origin.decl));
-    };
-    // These can make a constant of what reads other variables too.
-    auto chooses = [](const Stmt *it) {
-      auto binary = binaryOf(*it);
-      return isa<AbstractConditionalOperator, StmtExpr>(it) ||
-             (binary && (BinaryOperator::isLogicalOp(binary->opcode) || binary->assigns() ||
-                         binary->opcode == BO_Comma));
-    };
-    return llvm::any_of(reads, isFolded) &&
-           (llvm::all_of(reads, isKnown) || llvm::any_of(facts.tree.nodesIn(*product), chooses));
-  });
-}
+    QualType type = variable.getType();
+    if (isa<ParmVarDecl>(variable) || !(type->isReferenceType() || type.isConstant(facts.context)))
+      return true;
+    return variable.getInit() && staysUnknown(*variable.getInit(), depth + 1);
+  }
+
+  /// Only the forms in which the value surely takes something that a run alone knows.
+  bool staysUnknown(const Expr &outer, unsigned depth) {
+    const Expr &expr = *outer.IgnoreParenCasts();
+    auto isUnknown = [&](const Expr *it) { return it && staysUnknown(*it, depth); };
+    if (depth > DeepestFollowed)
+      return false;
+    if (threadIndexOf(expr))
+      return true;
+    if (const VarDecl *variable = variableOf(expr))
+      return staysUnknown(*variable, depth);
+    if (const auto *member = dyn_cast<MemberExpr>(&expr))
+      return isa<FieldDecl>(member->getMemberDecl()) && isUnknown(member->getBase());
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expr))
+      return isUnknown(element->getBase()) || isUnknown(element->getIdx());
+    if (const auto *component = dyn_cast<ExtVectorElementExpr>(&expr))
+      return isUnknown(component->getBase());
+    if (const auto *call = dyn_cast<CallExpr>(&expr); call && call->getDirectCallee())
+      return !call->getDirectCallee()->isConstexpr() &&
+             call->getDirectCallee()->getBuiltinID() == 0;
+    if (auto unary = unaryOf(expr))
+      return unary->opcode != UO_AddrOf && isUnknown(unary->operand);
+    auto binary = binaryOf(expr);
+    return isa<CXXThisExpr>(expr) || (binary && binary->opcode <= BO_Or &&
+                                      (isUnknown(binary->left) || isUnknown(binary->right)));
+  }
+
+  const std::set<Origin> &folded;
+  FunctionFacts &facts;
+};
+
+} // namespace
 
 bool mayFoldDifferently(const Stmt &code, const std::set<Origin> &folded, FunctionFacts &facts) {
-  return decidesFusing(folded, code, facts) || noticesConstants(folded, code, facts);
+  FoldingJudge judge(folded, facts);
+  return llvm::any_of(facts.tree.nodesIn(code),
+                      [&](const Stmt *node) { return judge.mayChange(*node); });
 }
 
 } // namespace clang::gputidy

@@ -3,6 +3,7 @@
 #include "../support/ChosenTypes.h"
 #include "../support/Wording.h"
 #include "FirstTest.h"
+#include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/NodeKinds.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -219,6 +220,9 @@ std::optional<Code> Hoisting::placeholderFor(const Part &part) const {
   const VarDecl *variable = part.definition ? part.definition->declared : nullptr;
   const Expr &value = written(*part.value);
   QualType type = value.getType();
+  // It would be worked out in a run instead, which may fuse its arithmetic.
+  if (isConstant(*part.value, facts.context))
+    return std::nullopt;
   // The text of an implicit conversion has the class's type.
   const auto *call = dyn_cast<CXXMemberCallExpr>(&value);
   bool isConverted = call && isa_and_nonnull<CXXConversionDecl>(call->getMethodDecl());

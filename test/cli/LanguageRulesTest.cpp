@@ -187,3 +187,59 @@ __global__ void k(float *out) {
   CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-bank-conflict"}) != source) ==
         (column == "j"));
 }
+
+TEST_CASE("components at a run-time index are not the whole vector") {
+  auto [row, lane] =
+      GENERATE(table<std::string, std::string>({{"Four", "rows[0]"}, {"float4", "rows[0].data"}}));
+  std::string source = R"(#include <hip/hip_runtime.h>
+typedef float Four __attribute__((ext_vector_type(4)));
+__global__ void k(float *out, const )" +
+                       row + " *in, int n) {\n  " + row +
+                       " rows[2] = {in[0], in[1]};\n  int k = n & 3;\n";
+  for (std::string index : {"k", "k + 1", "k + 2", "k + 3"})
+    source += "  if (" + index + " < 4) out[" + index + "] = " + lane + "[" + index + "] * 2.0f;\n";
+  CHECK_THAT(fixed(source + "}\n", {"--fix", "--checks=-*,gpu-strided-extract"}),
+             Contains(lane + "[k + 1]"));
+}
+
+TEST_CASE("a constant stays one when it leaves its loop") {
+  CHECK_THAT(fixed(R"(#include <hip/hip_runtime.h>
+__device__ constexpr float line(float x) {
+  float c[2] = {3.0f, -1.0f};
+  return c[0] * x + c[1];
+}
+__global__ void k(float *out, const float *in, int n) {
+  for (int i = 0; i < n; ++i) {
+    const float w = line(1.0f / 3);
+    out[i] = in[i] * sqrtf(w * n);
+  }
+})",
+                   {"--fix", "--checks=-*,gpu-loop-invariant"}),
+             Contains("const float w = line(1.0f / 3);"));
+}
+
+TEST_CASE("a counter becomes no literal where that may make a constant of a product") {
+  auto [value, becomesLiteral] = GENERATE(table<std::string, bool>({
+      {"i * in[0] - 3.0f", true},
+      {"i * steps->own - 3.0f", true},
+      {"i * steps->common - in[0]", false},
+      {"i == 1 ? Table[0] * Table[1] - 3.0f : in[i]", false},
+      {"third() * 3.0f - i", false},
+      {"i == 1 ? third() : in[i]", false},
+  }));
+  std::string source = R"(#include <hip/hip_runtime.h>
+constexpr float Table[2] = {1.1f, 2.7272727f};
+constexpr float third() { return 1.0f / 3; }
+struct Steps {
+  static constexpr float common = 0.1f;
+  float own;
+};
+__global__ void k(float *out, const float *in, const Steps *steps) {
+#pragma unroll
+  for (int i = 0; i < 2; ++i) {
+    const float w = )" +
+                       value + ";\n    out[i] = w;\n  }\n}\n";
+  INFO(source);
+  CHECK((fixed(source, {"--fix", "--checks=-*,gpu-expand-loop-pragma"}).find("out[1] = w") !=
+         std::string::npos) == becomesLiteral);
+}
