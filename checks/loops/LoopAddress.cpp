@@ -27,15 +27,16 @@ void report(const AddressWalk &walk, Invariance &invariance, CheckContext &conte
   if (context.optimizer.unrollingOf(*walk.loop) != OptimizerModel::Unrolling::OnceCounted)
     finding.fix = runningAddressFix(walk, invariance, context);
   // nvcc's own code gets longer as often as shorter, so only `--measure` can tell there.
-  if (auto why = whyRebuilt(walk, facts, context.optimizer);
-      why && context.threads.target.vendor == Dialect::Hip &&
-      context.threads.waves.firstIn(facts).lanesAt(first).count() > 1) {
+  bool mayGain = context.threads.target.vendor == Dialect::Hip &&
+                 context.threads.waves.firstIn(facts).lanesAt(first).count() > 1;
+  auto why = mayGain ? whyRebuilt(walk, facts, context.optimizer) : std::nullopt;
+  if (why && gainsByRunning(walk, facts, context.optimizer)) {
     finding.severity = Severity::Warning;
     finding.message += ", but its address is worked out anew each time: " + describe(*why).str();
   }
-  if (finding.fix && (context.threads.target.vendor == Dialect::Cuda ||
-                      isIdiomatic(walk, facts, context.optimizer) ||
-                      mayLoseByRunning(*walk.loop, context.optimizer)))
+  if (finding.fix && (!mayGain || mayBeUnrolled(*walk.loop, facts, context.optimizer) ||
+                      (!why && isIdiomatic(walk, facts)) ||
+                      mayLoseByRunning(*walk.loop, why.has_value(), facts, context.optimizer)))
     finding.fix->readsWell = false;
   context.report(std::move(finding));
 }

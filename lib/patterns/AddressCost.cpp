@@ -16,7 +16,7 @@ namespace {
 constexpr Integer LongestLoopThatGains = 50;
 constexpr Integer FewestTripsThatGain = 9;
 /// With more in global memory, the other addresses keep the same arithmetic alive.
-constexpr int MostAccessesThatGain = 3;
+constexpr size_t MostAddressesThatGain = 3;
 constexpr unsigned DeepestLocal = 8;
 
 class SumShape {
@@ -56,8 +56,30 @@ private:
 
 } // namespace
 
-bool mayLoseByRunning(const Loop &loop, OptimizerModel &optimizer) {
-  return optimizer.sizeOfIteration(loop) > LongestLoopThatGains || !loop.earlyExits.empty();
+/// Those a constant apart count as one.
+static size_t globalAddressesIn(const Loop &loop, FunctionFacts &facts) {
+  std::set<Polynomial> addresses;
+  for (const Access &access : facts.effects.accessesIn(loop.repeated))
+    if (access.lvalue && facts.objects.likelySpaceOf(access.origin) == Space::Global)
+      addresses.insert(facts.values.addressOf(access).variablePart());
+  return addresses.size();
+}
+
+bool mayLoseByRunning(const Loop &loop, bool isRebuilt, FunctionFacts &facts,
+                      OptimizerModel &optimizer) {
+  return globalAddressesIn(loop, facts) > MostAddressesThatGain || !loop.earlyExits.empty() ||
+         (!isRebuilt && optimizer.sizeOfIteration(loop) > LongestLoopThatGains);
+}
+
+bool gainsByRunning(const AddressWalk &walk, FunctionFacts &facts, OptimizerModel &optimizer) {
+  const Loop &loop = *walk.loop;
+  // An index that several accesses share costs each of them less.
+  size_t mostAddresses = MostAddressesThatGain - (walk.sites.size() > 1 ? 1 : 0);
+  // A division, a math function or a wait for the block dwarfs the saving.
+  return optimizer.sizeOfIteration(loop) <= LongestLoopThatGains && loop.children.empty() &&
+         !hasAny(facts.effects.effectsIn(loop.repeated), Effect::Costly | Effect::Barrier) &&
+         globalAddressesIn(loop, facts) <= mostAddresses &&
+         facts.tripsOf(loop).bound.value_or(FewestTripsThatGain) >= FewestTripsThatGain;
 }
 
 std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
@@ -65,19 +87,9 @@ std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
   const Loop &loop = *walk.loop;
   const IndexSite &site = walk.sites.front();
   // Addresses in shared memory have 32 bits themselves.
-  if (walk.space == Space::Shared || optimizer.sizeOfIteration(loop) > LongestLoopThatGains)
-    return std::nullopt;
-  // A division, a math function or a wait for the block dwarfs the saving.
-  if (hasAny(facts.effects.effectsIn(loop.repeated), Effect::Costly | Effect::Barrier))
-    return std::nullopt;
-  if (llvm::count_if(facts.effects.accessesIn(loop.repeated), [&](const Access &it) {
-        return it.lvalue && facts.objects.likelySpaceOf(it.origin) == Space::Global;
-      }) > MostAccessesThatGain)
+  if (walk.space == Space::Shared || facts.function.isDependentContext())
     return std::nullopt;
   const TripCount &trips = facts.tripsOf(loop);
-  if (trips.bound.value_or(FewestTripsThatGain) < FewestTripsThatGain ||
-      facts.function.isDependentContext())
-    return std::nullopt;
   bool isUnrolled =
       trips.exact && optimizer.unrollingOf(loop) != OptimizerModel::Unrolling::Unlikely;
   bool isContiguous = magnitude(walk.step.constant().value_or(0)) == 1;

@@ -133,13 +133,15 @@ const Expr &addressIn(const IndexSite &site) {
   return isa<ArraySubscriptExpr>(site.expr) ? written(*site.indices.back().expr) : *site.expr;
 }
 
-bool isIdiomatic(const AddressWalk &walk, FunctionFacts &facts, OptimizerModel &optimizer) {
-  const Loop &loop = *walk.loop;
-  const Induction *counter = facts.tripsOf(loop).counter;
+bool isIdiomatic(const AddressWalk &walk, FunctionFacts &facts) {
+  const Induction *counter = facts.tripsOf(*walk.loop).counter;
   constexpr Integer LongestRecord = 4;
   return magnitude(walk.step.constant().value_or(LongestRecord + 1)) <= LongestRecord ||
-         (counter && walk.step == counter->step) ||
-         optimizer.unrollingOf(loop) != Unrolling::Unlikely ||
+         (counter && walk.step == counter->step);
+}
+
+bool mayBeUnrolled(const Loop &loop, FunctionFacts &facts, OptimizerModel &optimizer) {
+  return optimizer.unrollingOf(loop) != Unrolling::Unlikely ||
          (!hasRunTimeCount(loop, facts) && hasTemplateCount(loop, facts));
 }
 

@@ -5,7 +5,7 @@ __global__ void offsets(float *out, const float *in, int *idx, int n, int m) {
   int t = threadIdx.x;
   float sum = 0.0f;
   for (int row = 1; row < n; row += 2) {
-    if (idx[row] < 6)
+    if (row == 5)
       continue;
     sum += in[row * m + t] * out[row * m + t + 1]; // [warning safe "moves by 2 * m elements"]
   }

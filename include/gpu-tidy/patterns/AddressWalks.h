@@ -34,7 +34,11 @@ LoopAddresses findLoopAddresses(FunctionFacts &facts, Invariance &invariance,
 /// The index of a subscript, or else the whole sum.
 const Expr &addressIn(const IndexSite &site);
 
-/// The index as it stands is what people expect: a unit stride, or one in a short loop.
-bool isIdiomatic(const AddressWalk &walk, FunctionFacts &facts, OptimizerModel &optimizer);
+/// The index as it stands is what people expect: it moves as the counter does, or by a short
+/// record.
+bool isIdiomatic(const AddressWalk &walk, FunctionFacts &facts);
+
+/// Then the index may become a constant.
+bool mayBeUnrolled(const Loop &loop, FunctionFacts &facts, OptimizerModel &optimizer);
 
 } // namespace clang::gputidy
