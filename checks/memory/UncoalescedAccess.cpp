@@ -121,9 +121,9 @@ void run(CheckContext &context) {
     StrideCause cause = strideCauseOf(record, facts);
     if (finding->severity == Severity::Warning)
       weigh(record, cause, *finding, context);
-    // Each call of an accessor has a symbol of its own for its address.
-    bool isCalled =
-        access.lvalue && CallSite::of(*access.lvalue) && record.pattern.stride.isKnown();
+    // Each call of an accessor or an index helper has a symbol of its own.
+    bool isCalled = access.lvalue && record.pattern.stride.isKnown() &&
+                    llvm::any_of(facts.tree.nodesIn(*access.lvalue), llvm::IsaPred<CallExpr>);
     if (isSoonUsed(cause, access, facts) || finding->cost <= TrafficCost)
       finding->cost /= CacheRelief;
     causes.add(

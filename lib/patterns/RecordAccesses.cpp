@@ -39,6 +39,31 @@ static Integer bytesCoveredInLoop(const Access &access, Integer bytes, FunctionF
   return bytes;
 }
 
+/// What unrolled loops reach of one record in any order, as `p[3 * j + i]` does with `i` outside.
+static Integer bytesReachedInLoops(const Access &access, Integer recordBytes,
+                                   FunctionFacts &facts) {
+  OptimizerModel optimizer(facts);
+  Polynomial address = facts.values.addressOf(access);
+  std::set<Integer> offsets = {0};
+  for (const Loop *loop = facts.loops.around(*access.at); loop; loop = loop->parent) {
+    auto trips = facts.tripsOf(*loop).exact;
+    auto step =
+        facts.symbols.unwrapWide(facts.inductions.strideOf(address, *loop)).asMeant().constant();
+    if (!trips || !step || *trips * offsets.size() > LongestShortLoop ||
+        magnitude(*step) * *trips > recordBytes ||
+        optimizer.unrollingOf(*loop) == OptimizerModel::Unrolling::Unlikely)
+      break;
+    for (Integer first : std::exchange(offsets, {}))
+      for (Integer trip = 0; trip < *trips; ++trip)
+        offsets.insert(first + (trip * *step));
+    address = facts.inductions.atStart(address, *loop);
+  }
+  Integer size = *facts.values.sizeOf(access);
+  Integer bytes = size * offsets.size();
+  // Bytes that lie far apart are in segments of their own.
+  return 2 * bytes > *offsets.rbegin() + size - *offsets.begin() ? bytes : size;
+}
+
 static void addRecords(ArrayRef<const Access *> accesses, FunctionFacts &facts, SampleWave &wave,
                        std::vector<RecordAccesses> &records) {
   auto constantOf = [&](const Access *it) {
@@ -75,7 +100,9 @@ static void addRecords(ArrayRef<const Access *> accesses, FunctionFacts &facts, 
     }
     llvm::sort(found.members);
     found.runBytes = bytesCoveredInLoop(*found.members.front(), found.runBytes, facts);
-    found.coveredBytes = bytesCoveredInLoop(*found.members.front(), found.coveredBytes, facts);
+    found.coveredBytes =
+        std::max(bytesCoveredInLoop(*found.members.front(), found.coveredBytes, facts),
+                 bytesReachedInLoops(*found.members.front(), stride, facts));
     found.pattern =
         found.members.front() == accesses.front() ? sample : patternAt(*found.members.front());
   }

@@ -132,3 +132,23 @@ TEST_CASE("a stride whose gaps the next iterations fill wastes less") {
   };
   CHECK(wasteOf("t * 4096 + i") < wasteOf("t * 4096 + i * 64"));
 }
+
+TEST_CASE("a record that short loops use most of is not wasted, in whichever order they run") {
+  auto [index, severity] =
+      GENERATE(table<std::string, std::string>({{"t * 9 + 3 * j + i", "remark"},
+                                                {"t * 9 + 4 * i + j / 2", "warning"},
+                                                {"t * 64 + 16 * j + 4 * i", "warning"}}));
+  CAPTURE(index);
+  CHECK(severitiesOf("gpu-uncoalesced-access", kernel("k", R"(float sum = 0;
+  for (int i = 0; i < 3; ++i)
+    for (int j = 0; j < 3; ++j)
+      sum += in[)" + index + "];\nout[t] = sum;")) == Words{severity});
+}
+
+TEST_CASE("one stride through an index helper is one finding") {
+  CHECK(severitiesOf(
+            "gpu-uncoalesced-access",
+            "__device__ int at(int record, int field) { return record * 64 + field; }\n" +
+                kernel("k", "out[at(t, n)] = in[at(t, m)];\nout[at(t, m)] = in[at(t, n)];")) ==
+        Words{"warning"});
+}
