@@ -131,8 +131,9 @@ Code IndexWriter::combined(BinaryOperatorKind opcode, const Code &left, const Co
   };
   bool staysAsWritten = isWide(type) || ((type->isSignedIntegerType() || !mayBeNegative) &&
                                          fits(left) && (opcode == BO_Shl || fits(right)));
-  return builder.arithmetic(opcode, left, right,
-                            staysAsWritten && needs != Bits::Wide ? type : ast.LongLongTy);
+  return builder.arithmetic(
+      opcode, left, right,
+      staysAsWritten && (needs != Bits::Wide || isWide(type)) ? type : ast.LongLongTy);
 }
 
 IndexWriter::Step IndexWriter::sum(const Step &left, const Step &right, QualType type) {
@@ -185,9 +186,8 @@ IndexWriter::Step IndexWriter::counterStep() {
 }
 
 Code IndexWriter::factorOf(const Expr &expr) {
-  // A factor that is widened before it is multiplied keeps its value.
-
   Code factor = part(expr, *loop.increment);
+  // A factor that is widened before it is multiplied keeps its value.
   if (needs == Bits::Low || builder.hasFailed() || !factor.type->isUnsignedIntegerType() ||
       facts.context.getIntWidth(expr.getType()) == 64)
     return factor;
@@ -238,7 +238,12 @@ std::optional<IndexWriter::Step> IndexWriter::changeOf(const Expr &outer) {
 }
 
 IndexWriter::Step IndexWriter::stepOf(const IndexSite &site, Bits needed) {
-  needs = needed;
+  // The step of a narrower part need not fit that part's type.
+  bool hasWideIndex = llvm::any_of(site.indices, [&](const IndexSite::Index &it) {
+    return it.expr->getType()->isIntegerType() &&
+           facts.context.getIntWidth(it.expr->getType()) == 64;
+  });
+  needs = hasWideIndex ? Bits::Wide : needed;
   std::optional<Step> total;
   for (const IndexSite::Index &index : site.indices)
     if (auto step = changeOf(*index.expr); step && !builder.hasFailed()) {

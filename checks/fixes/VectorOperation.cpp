@@ -87,8 +87,7 @@ public:
 private:
   std::optional<VectorShape> wholeShape() const {
     auto shape = group.kind == Kind::Vector ? vectorShapeOf(group.source->getType()) : std::nullopt;
-    // The group leaves out what its indices share, and takes them not to wrap. But `v[k]` is not
-    // the first component, and `p[n].x` and `p[(unsigned)n].y` may lie apart.
+    // The group takes its indices not to wrap, but `p[n].x` and `p[(unsigned)n].y` may lie apart.
     auto isOfFirstVector = [&](const Extract &it) {
       return (facts.values.addressOf(*it.component) - facts.values.addressOf(*group.source))
           .constant()

@@ -156,7 +156,10 @@ private:
       Polynomial start = location.source->getType()->isPointerType()
                              ? facts.values.valueOf(*location.source)
                              : facts.values.addressOf(*location.source);
-      location.base = location.base + facts.symbols.unwrapWide(start).asMeant().constantTerm();
+      location.base = facts.symbols.unwrapWide(start).asMeant();
+      // A component that only a run knows.
+      if (!(address - location.base).constant())
+        return std::nullopt;
     } else if (isa<ArraySubscriptExpr>(component) ||
                (pointerOf(component) && !isa<MemberExpr>(component))) {
       location.kind =

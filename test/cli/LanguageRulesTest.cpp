@@ -198,8 +198,8 @@ __global__ void k(float *out, const )" +
                        " rows[2] = {in[0], in[1]};\n  int k = n & 3;\n";
   for (std::string index : {"k", "k + 1", "k + 2", "k + 3"})
     source += "  if (" + index + " < 4) out[" + index + "] = " + lane + "[" + index + "] * 2.0f;\n";
-  CHECK_THAT(fixed(source + "}\n", {"--fix", "--checks=-*,gpu-strided-extract"}),
-             Contains(lane + "[k + 1]"));
+  source += "}\n";
+  CHECK(fixed(source, {"--fix", "--checks=-*,gpu-strided-extract"}) == source);
 }
 
 TEST_CASE("a constant stays one when it leaves its loop") {
@@ -242,4 +242,47 @@ __global__ void k(float *out, const float *in, const Steps *steps) {
   INFO(source);
   CHECK((fixed(source, {"--fix", "--checks=-*,gpu-expand-loop-pragma"}).find("out[1] = w") !=
          std::string::npos) == becomesLiteral);
+}
+
+TEST_CASE("nothing that may fault moves ahead of code that may end the thread") {
+  auto [leave, moves] = GENERATE(table<std::string, bool>({
+      {R"(asm("v_mov_b32 %0, 1" : "=v"(mark)))", true},
+      {R"(asm volatile("s_endpgm"))", false},
+      {R"(asm("s_endpgm"))", false},
+      {"(void)Leaver()", false},
+  }));
+  CHECK(isFixedSafely("gpu-loop-invariant", R"(__constant__ float table[16];
+struct Leaver { __device__ ~Leaver(); };
+__global__ void k(float *out, int k, int n) {
+  for (int i = 0; i < n; ++i) {
+    int mark;
+    if (k >= 16)
+      )" + leave + R"(;
+    out[i] = sqrtf(table[k]);
+  }
+})") == moves);
+}
+
+TEST_CASE("a product stays with its add through whatever hands it on unchanged") {
+  std::string product = GENERATE("(Four)(other * other)", "__builtin_convertvector(a * a, Four)",
+                                 "__extension__(a * a)");
+  std::string source = R"(#include <hip/hip_runtime.h>
+typedef float Four __attribute__((ext_vector_type(4)));
+typedef float Other __attribute__((vector_size(16)));
+__global__ void k(Four *out, Four a, Other other, int n) {
+  for (int i = 0; i < n; ++i)
+    out[i] = )" + product +
+                       " - out[i];\n}\n";
+  CHECK_THAT(fixed(source, {"--fix", "--checks=-*,gpu-loop-invariant"}),
+             Contains(product + " - out[i]"));
+}
+
+TEST_CASE("the step of a 64-bit index is worked out in 64 bits") {
+  CHECK_THAT(fixed(R"(#include <hip/hip_runtime.h>
+__global__ void k(unsigned char *out, long base, int s, int n) {
+  for (int i = -1; i < n; i += 2)
+    out[base + i * s] = 1;
+})",
+                   {"--fix", "--checks=-*,gpu-loop-address"}),
+             Contains("+= 2LL * s"));
 }

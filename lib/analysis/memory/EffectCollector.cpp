@@ -88,9 +88,13 @@ void EffectCollector::add(const Stmt &node, Effect effects, unsigned cost) {
 }
 
 void EffectCollector::addUnknown(const Stmt &node) {
-  Effect asCall = isa<CallExpr>(node) ? Effect::NotInlined | Effect::MayNotReturn : Effect::None;
   const auto *assembly = dyn_cast<GCCAsmStmt>(&node);
-  add(node, Effect::Opaque | asCall,
+  Effect effects = isa<CallExpr>(node) ? Effect::Opaque | Effect::NotInlined : Effect::Opaque;
+  // Assembly that the compiler may drop cannot be there to end the thread.
+  if (!isa<AtomicExpr>(node) &&
+      (!assembly || assembly->isVolatile() || assembly->getNumOutputs() == 0))
+    effects |= Effect::MayNotReturn;
+  add(node, effects,
       assembly ? 1 + StringRef(assembly->getAsmString()).trim("; \n\t").count('\n') : UnknownCost);
 }
 

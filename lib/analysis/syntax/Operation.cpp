@@ -89,9 +89,15 @@ bool actsAsBuiltIn(const Stmt &call) {
          method->isPRValue() && isSdkValueType(method->getImplicitObjectArgument()->getType());
 }
 
+static QualType componentTypeOf(const Expr &expr) {
+  const auto *vector = expr.getType()->getAs<VectorType>();
+  return vector ? vector->getElementType() : expr.getType();
+}
+
 /// The operands whose value the node may hand on as it is, but for its sign.
 static SmallVector<const Expr *, 2> handedOnBy(const Stmt &stmt) {
-  if (auto unary = unaryOf(stmt); unary && (unary->opcode == UO_Minus || unary->opcode == UO_Plus))
+  if (auto unary = unaryOf(stmt);
+      unary && llvm::is_contained({UO_Minus, UO_Plus, UO_Real, UO_Extension}, unary->opcode))
     return {unary->operand};
   if (auto binary = binaryOf(stmt); binary && binary->opcode == BO_Comma)
     return {binary->right};
@@ -99,10 +105,10 @@ static SmallVector<const Expr *, 2> handedOnBy(const Stmt &stmt) {
     return {choice->getTrueExpr(), choice->getFalseExpr()};
   if (const auto *list = dyn_cast<InitListExpr>(&stmt); list && list->getNumInits() == 1)
     return {list->getInit(0)};
-  const auto *cast = dyn_cast<ExplicitCastExpr>(&stmt);
-  if (cast &&
-      ASTContext::hasSameUnqualifiedType(cast->getType(), cast->getSubExprAsWritten()->getType()))
-    return {cast->getSubExpr()};
+  if (isa<ExplicitCastExpr, ConvertVectorExpr, ShuffleVectorExpr>(stmt))
+    if (const auto *operand = cast<Expr>(*stmt.child_begin()); ASTContext::hasSameUnqualifiedType(
+            componentTypeOf(cast<Expr>(stmt)), componentTypeOf(written(*operand))))
+      return {operand};
   return {};
 }
 
