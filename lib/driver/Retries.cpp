@@ -1,9 +1,16 @@
 #include "Retries.h"
 
 #include "gpu-tidy/frontend/Sdk.h"
+#include "gpu-tidy/support/ParseLog.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace clang::gputidy {
 namespace {
+
+bool isLoss(const Gap &gap) {
+  return gap.kind == Gap::Kind::LostLaunch || gap.kind == Gap::Kind::MissingLibrary;
+}
 
 /// How many functions and launches it could not read.
 size_t lossesOf(const UnitReport &report) {
@@ -12,7 +19,7 @@ size_t lossesOf(const UnitReport &report) {
     if (!function.whySkipped.empty())
       lost.emplace(function.place.file, function.place.offset);
   for (const Gap &gap : report.gaps)
-    if (gap.kind == Gap::Kind::LostLaunch || gap.kind == Gap::Kind::MissingLibrary)
+    if (isLoss(gap))
       lost.emplace(gap.place.file, gap.place.offset);
   return lost.size();
 }
@@ -22,6 +29,25 @@ std::string firstLossOf(const UnitReport &report) {
     if (!function.whySkipped.empty())
       return "'" + function.name + "'";
   return "a launch";
+}
+
+/// As `cublasHandle_t` is of `cublas_v2.h`, which no other headers of ours stand in for.
+bool isOfMissingLibrary(StringRef name, const UnitReport &report) {
+  return llvm::any_of(report.missingIncludes, [&](StringRef include) {
+    StringRef library = include.take_while(llvm::isAlpha);
+    return library.size() > 2 &&
+           !llvm::is_contained<StringRef>({"hip", "cuda", "std", "cub"}, library) &&
+           name.starts_with_insensitive(library);
+  });
+}
+
+bool mayOtherHeadersHelp(const UnitReport &report) {
+  auto isOpen = [&](StringRef why) { return !isOfMissingLibrary(missingNameIn(why), report); };
+  return llvm::any_of(report.functions,
+                      [&](const FunctionReport &it) {
+                        return !it.whySkipped.empty() && isOpen(it.whySkipped);
+                      }) ||
+         llvm::any_of(report.gaps, [&](const Gap &it) { return isLoss(it) && isOpen(it.reason); });
 }
 
 std::optional<Unit> withSwitches(Unit unit, const RunOptions & /*options*/) {
@@ -41,7 +67,7 @@ std::optional<Unit> withSwitches(Unit unit, const RunOptions & /*options*/) {
 
 std::optional<Unit> withUsualHeaders(Unit unit, const RunOptions & /*options*/) {
   std::vector<std::string> &included = unit.command.flags.forcedIncludes;
-  if (lossesOf(unit.report) == 0 || unit.report.missingIncludes.empty() ||
+  if (!mayOtherHeadersHelp(unit.report) || unit.report.missingIncludes.empty() ||
       llvm::is_contained(included, "gpu-tidy/usual.h"))
     return std::nullopt;
   included.emplace_back("gpu-tidy/usual.h");
@@ -50,7 +76,7 @@ std::optional<Unit> withUsualHeaders(Unit unit, const RunOptions & /*options*/) 
 
 std::optional<Unit> withBuiltinHeaders(Unit unit, const RunOptions &options) {
   // An SDK has code for more functions.
-  if (lossesOf(unit.report) == 0 || options.compiles() || findSdk(unit.command).empty())
+  if (!mayOtherHeadersHelp(unit.report) || options.compiles() || findSdk(unit.command).empty())
     return std::nullopt;
   unit.command.sdk = SdkChoice::None;
   unit.notes.insert("read with the built-in headers, as " + firstLossOf(unit.report) +

@@ -12,18 +12,15 @@ std::string adviceOnIncludes(const ParseLog &log) {
 }
 
 std::string withAdvice(const std::string &problem, const ParseLog &log) {
-  llvm::StringRef text = problem;
-  bool lacksName = text.contains("undeclared identifier") || text.contains("unknown type name") ||
-                   text.contains("named '");
-  llvm::StringRef name = text.substr(text.rfind(": ")).split('\'').second;
-  bool isSdks = lacksName && startsWithAny(name, {"__", "cuda", "hip", "atomic"});
+  llvm::StringRef name = missingNameIn(problem);
   if (!log.missingIncludes.empty())
     return problem + ". " + adviceOnIncludes(log);
-  if (isSdks)
+  if (startsWithAny(name, {"__", "cuda", "hip", "atomic"}))
     return problem + ". The SDK's headers, or the target, lack that name";
   // A flag can define a name or choose a standard, but it cannot mend the syntax.
-  return lacksName ? problem + ". If your build defines it, give its flags with -p or --extra-arg"
-                   : problem;
+  return name.empty()
+             ? problem
+             : problem + ". If your build defines it, give its flags with -p or --extra-arg";
 }
 
 } // namespace clang::gputidy

@@ -35,6 +35,13 @@ static bool precedes(SourceLocation a, SourceLocation b, const SourceManager &so
   return isInSameHeader ? isBefore : right.first < left.first;
 }
 
+llvm::StringRef missingNameIn(llvm::StringRef error) {
+  for (llvm::StringRef words : {"undeclared identifier '", "unknown type name '", "named '"})
+    if (error.contains(words))
+      return error.split(words).second.split('\'').first;
+  return "";
+}
+
 const MacroInfo *macroAt(Preprocessor &preprocessor, const IdentifierInfo &name,
                          SourceLocation at) {
   const SourceManager &sources = preprocessor.getSourceManager();

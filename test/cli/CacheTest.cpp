@@ -36,6 +36,14 @@ TEST_CASE("an unchanged file is not linted again") {
   CHECK(entriesOf(box) == entries);
 }
 
+TEST_CASE("a file that lacks only a library's names is parsed once") {
+  auto [type, parses] = GENERATE(table<std::string, int>({{"solverHandle_t", 1}, {"Handle", 2}}));
+  Sandbox box;
+  box.write("a.hip", "#include <solver/solver.h>\n__global__ void k(" + type + " h) {}\n");
+  box.shell(Quick + "a.hip");
+  CHECK(std::ranges::count(entriesOf(box), '\n') == parses);
+}
+
 TEST_CASE("whatever changes the answer gets past the result cache") {
   auto [head, before, change,
         flags] = GENERATE(table<std::string, std::string, std::string, std::string>({

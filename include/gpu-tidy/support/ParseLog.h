@@ -44,6 +44,9 @@ struct ParseLog {
   std::vector<ParsedFile> userFiles(const SourceManager &sources) const;
 };
 
+/// The name that an error's text says is not declared, or "".
+llvm::StringRef missingNameIn(llvm::StringRef error);
+
 /// As the preprocessor's own answer, which misplaces one precompiled header against another.
 const MacroInfo *macroAt(Preprocessor &preprocessor, const IdentifierInfo &name, SourceLocation at);
 
