@@ -126,10 +126,11 @@ private:
     const Expr &location = *update.lvalue;
     CodeBuilder &builder = hoisting.builder;
     // After `c[i] = 0;`, storing the same value again is harmless even if the loop never runs.
-    bool isAlreadyStored = wasMadeBefore(update, facts.flow.startOf(*loop.stmt), true, facts) &&
-                           hasSameFellowsInEveryBuild(update, context) &&
-                           accumulation.address.definitions.empty() &&
-                           !hasAny(context.variants.in(*facts.function.getBody()), Variant::Code);
+    bool isAlreadyStored =
+        wasMadeBefore(update, facts.flow.startOf(*loop.stmt), true, facts) &&
+        hasSameFellowsInEveryBuild(update, context) && accumulation.address.definitions.empty() &&
+        !mayFaultInSomeBuild(location, facts.flow.startOf(*loop.stmt), context) &&
+        !hasAny(context.variants.in(*facts.function.getBody()), Variant::Code);
     if (!isAlreadyStored) {
       auto preconditions = preconditionsInEveryBuild(*update.at, loop, context);
       if (!preconditions || llvm::any_of(*preconditions, [&](auto *it) { return it != &loop; }))

@@ -6,6 +6,7 @@
 #include "gpu-tidy/target/DeviceCode.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -50,6 +51,17 @@ bool copiesTypes(const Stmt &body, const Source &source) {
   auto expanded = source.withMacrosExpanded(source.expansionOf(body.getSourceRange()));
   return llvm::any_of(std::array{"decltype", "__decltype", "typeof", "__typeof", "__typeof__"},
                       [&](StringRef word) { return expanded.names.contains(word); });
+}
+
+/// nvcc refuses a kernel's specialization whose qualifiers differ from the template's.
+bool hasSpecializedKernel(const FunctionDecl &function) {
+  const FunctionTemplateDecl *generic = function.getPrimaryTemplate()
+                                            ? function.getPrimaryTemplate()
+                                            : function.getDescribedFunctionTemplate();
+  return generic && isKernel(function) &&
+         llvm::any_of(generic->specializations(), [](const FunctionDecl *it) {
+           return it->getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
+         });
 }
 
 void qualify(const ParmVarDecl &parameter, FixBuilder &builder, const Source &source) {
@@ -113,7 +125,7 @@ std::optional<Fix> restrictFix(ArrayRef<const ParmVarDecl *> parameters, CheckCo
   if (hasAny(facts.effects.effectsIn(body), Effect::Wall & ~Effect::CrossLane) ||
       context.hasUnseenVariants(body) || context.mayLackSdk() ||
       written.getNumParams() != facts.function.getNumParams() || facts.tree.hasLambda() ||
-      copiesTypes(body, context.source))
+      copiesTypes(body, context.source) || hasSpecializedKernel(facts.function))
     return std::nullopt;
   CodeBuilder builder = context.newFix(body);
   builder.allowNewTypes();

@@ -94,6 +94,11 @@ private:
            });
   }
 
+  /// A launch keeps the low 32 bits, which can make a large extent of a negative one.
+  bool mayComeRound(const Expr &extent) const {
+    return extent.getType()->isSignedIntegerType() && context.getIntWidth(extent.getType()) > 32;
+  }
+
   std::optional<std::int64_t> numberOf(const Expr &expr) {
     auto number = integerConstantOf(expr, context);
     if (number)
@@ -109,7 +114,8 @@ private:
     if (const auto *choice = dyn_cast<ConditionalOperator>(&extent))
       return candidatesOf(*choice->getTrueExpr()) | candidatesOf(*choice->getFalseExpr());
     if (const auto *call = dyn_cast<CallExpr>(&written(extent));
-        call && calleeName(*call) == "min" && isFromSdk(*call->getDirectCallee()))
+        call && calleeName(*call) == "min" && call->getNumArgs() == 2 &&
+        isFromSdk(*call->getDirectCallee()) && !mayComeRound(extent))
       for (const Expr *argument : call->arguments())
         if (auto most = numberOf(written(*argument)))
           candidates &= candidatesWhere([&](std::int64_t it) { return it <= *most; });
@@ -117,7 +123,7 @@ private:
     if (const Expr *value = onlyValueOf(extent);
         value && extent.getType()->isIntegerType() && context.getIntWidth(extent.getType()) >= 32)
       candidates &= candidatesOf(*value);
-    if (!isSteady(extent))
+    if (!isSteady(extent) || mayComeRound(extent))
       return candidates;
     for (const Launch::Condition &condition : launch.conditions)
       if (Candidates allowed = allowedBy(*condition.test, condition.holds, extent);

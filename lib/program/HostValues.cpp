@@ -20,7 +20,7 @@ static bool comesOnlyAfter(const Stmt &change, const Expr &use, const VarDecl &v
   // An assignment stores after its right side is worked out, as in `block.y = 256 / block.x`.
   bool isLater = tree.contains(change, use) ||
                  tree.regionOf(*tree.statementOf(use)).end <= tree.numberOf(change);
-  if (!isLater || llvm::any_of(tree.nodes(), llvm::IsaPred<LabelStmt>))
+  if (!isLater || tree.hasSideEntrance())
     return false;
   for (const Stmt *outer = &change; outer; outer = tree.parentOf(*outer))
     if (loopBodyOf(*outer) && tree.contains(*outer, use) &&
@@ -36,7 +36,7 @@ static bool surelyPrecedes(const Stmt &change, const Expr &use, const SyntaxTree
       dyn_cast_or_null<CompoundStmt>(statement ? tree.parentOf(*statement) : nullptr);
   return block && isa<Expr>(statement) && &written(*cast<Expr>(statement)) == &change &&
          tree.contains(*block, use) && tree.regionOf(change).end <= tree.numberOf(use) &&
-         llvm::none_of(block->body(), llvm::IsaPred<LabelStmt, SwitchCase>);
+         llvm::none_of(block->body(), llvm::IsaPred<SwitchCase>) && !tree.hasSideEntrance();
 }
 
 std::optional<SmallVector<const Expr *, 1>> HostValues::assignmentsBefore(const Expr &use,

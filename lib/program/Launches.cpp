@@ -35,7 +35,7 @@ bool neverGoesOn(const Stmt *stmt) {
 
 void addConditionsAround(const Call &call, SyntaxTrees &trees, Launch &launch) {
   const SyntaxTree &tree = trees.of(*call.caller);
-  if (llvm::any_of(tree.nodes(), llvm::IsaPred<LabelStmt>))
+  if (tree.hasSideEntrance())
     return;
   for (const Stmt *inner = call.site.expr; const Stmt *outer = tree.parentOf(*inner);
        inner = outer) {
@@ -43,14 +43,9 @@ void addConditionsAround(const Call &call, SyntaxTrees &trees, Launch &launch) {
         branch && branch->getCond() && (inner == branch->getThen() || inner == branch->getElse()))
       launch.conditions.push_back({branch->getCond(), inner == branch->getThen()});
     const auto *block = dyn_cast<CompoundStmt>(outer);
-    if (!block)
+    // A `case` lets control in past the statements before it.
+    if (!block || llvm::any_of(block->body(), llvm::IsaPred<SwitchCase>))
       continue;
-    // A `case` lets control in past all that has been found since its `switch`.
-    if (llvm::any_of(block->body(), llvm::IsaPred<SwitchCase>)) {
-      if (!isa_and_nonnull<SwitchStmt>(tree.parentOf(*block)))
-        return;
-      continue;
-    }
     for (const Stmt *earlier : block->body()) {
       if (earlier == inner)
         break;
@@ -127,8 +122,12 @@ void Launches::read(const Call &start, const FunctionDecl &kernel, KernelLaunche
         launch.wrappers.empty() ? *start.caller : *launch.wrappers.back().caller;
     ArrayRef<Call> callers =
         values.needsCallerOf(outermost) ? calls.callsTo(outermost) : ArrayRef<Call>();
-    bool isRecursive =
-        llvm::any_of(launch.wrappers, [&](const Call &it) { return it.site.callee == &outermost; });
+    // A variable could not tell the frames of one function apart.
+    bool isRecursive = llvm::any_of(callers, [&](const Call &call) {
+      return call.caller == start.caller || llvm::any_of(launch.wrappers, [&](const Call &it) {
+               return it.caller == call.caller;
+             });
+    });
     if (callers.empty() || isRecursive || calls.isAddressTaken(outermost) ||
         Wrappers.isPassedBy(launch.wrappers.size() + 1) ||
         Ways.isPassedBy(ways + callers.size() - 1)) {

@@ -286,3 +286,41 @@ __global__ void k(unsigned char *out, long base, int s, int n) {
                    {"--fix", "--checks=-*,gpu-loop-address"}),
              Contains("+= 2LL * s"));
 }
+
+TEST_CASE("a total keeps its guard where a term that cancels may fault") {
+  auto [term, isGuarded] =
+      GENERATE(table<std::string, bool>({{"n", false}, {"(n / m)", true}, {"idx[0]", true}}));
+  std::string result = fixed(R"(#include <hip/hip_runtime.h>
+constexpr int Halo = 0;
+__global__ void k(float *__restrict__ out, const float *__restrict__ in, int *__restrict__ idx, int n, int m) {
+  int t = threadIdx.x;
+  out[t] = 0;
+  for (int i = 0; i < m; ++i)
+    out[t + Halo * )" + term + "] += in[i];\n}\n",
+                             {"--fix", "--checks=-*,gpu-loop-accumulator"});
+  INFO(result);
+  CHECK_THAT(result, Contains("out_sum"));
+  CHECK((result.find("if (m > 0)") != std::string::npos) == isGuarded);
+}
+
+TEST_CASE("a function with an integer that is never promoted gets no fix") {
+  std::string type = GENERATE("unsigned", "unsigned _BitInt(8)");
+  CHECK(isFixedSafely("gpu-vectorizable-loop", R"(alignas(16) __device__ int cells[64];
+__global__ void k() {
+  for ()" + type + R"( i = 0; i < 64; ++i)
+    cells[i] = i * i;
+})") == (type == "unsigned"));
+}
+
+TEST_CASE("neither a kernel template nor its specialization is restricted alone") {
+  std::string more =
+      GENERATE("", "template <> __global__ void k<0>(float *, const float *, int) {}\n");
+  std::string source = R"(#include <hip/hip_runtime.h>
+template <int N> __global__ void k(float *out, const float *in, int n) {
+  for (int i = 0; i < n; ++i)
+    out[threadIdx.x + i * N] = in[threadIdx.x + i * N] * in[threadIdx.x];
+}
+)" + more + "void run(float *a, float *b) { k<256><<<1, 256>>>(a, b, 4); }\n";
+  CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-missing-restrict"}) != source) ==
+        more.empty());
+}

@@ -68,6 +68,22 @@ TEST_CASE("launch bounds are safe only with every launch in sight") {
       {"static", launching("if (n > 128) return;\nn *= 8;\nrecur<<<1, n>>>(p, p, n);"), "none"},
       {"static", launching("if (n > 128) p = 0;\nrecur<<<1, n>>>(p, p, n);"), "none"},
       {"static", launching("if (n == 128 || !p) recur<<<1, n>>>(p, p, n);"), "none"},
+      {"static",
+       launching("recur<<<1, std::min(n, 128, [](int a, int b) { return a > b; })>>>(p, p, n);"),
+       "none"},
+      {"static", launching("long w = n * 4096L; if (w <= 128) recur<<<1, w>>>(p, p, n);"), "none"},
+      {"static",
+       launching("int t = 1024; if (n) goto go; t = 128; if (p) { go: recur<<<1, t>>>(p, p, n); }"),
+       "none"},
+      {"static",
+       launching("switch (n) { default: if (n <= 128) case 1024: recur<<<1, n>>>(p, p, n); }"),
+       "none"},
+      {"static", R"(static void sweep(float *p, int t, int next) {
+  recur<<<1, t>>>(p, p, 3);
+  if (next) sweep(p, next, 0);
+}
+)" + launching("sweep(p, 128, 1024);"),
+       "none"},
       // The bounds would be true, and would not help.
       {"static", launching("recur<<<1, 960>>>(p, p, n);"), "none"},
   }));

@@ -63,8 +63,9 @@ bool holdsJump(const Stmt *node) {
 }
 
 Trust trustInExpression(const Expr &expr) {
-  // Its components are bits, which have no address.
-  if (!expr.getType().isNull() && expr.getType()->isExtVectorBoolType())
+  // The components of one are bits, which have no address. The other is never promoted.
+  if (!expr.getType().isNull() &&
+      (expr.getType()->isExtVectorBoolType() || expr.getType()->isBitIntType()))
     return Trust::None;
   if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
           CXXNullPtrLiteralExpr, GNUNullExpr, DeclRefExpr, CXXThisExpr, ParenExpr,

@@ -175,6 +175,16 @@ const Stmt *loopBodyOf(const Stmt &stmt) {
   return nullptr;
 }
 
+bool SyntaxTree::hasSideEntrance() const {
+  return llvm::any_of(order, [&](const Stmt *node) {
+    if (!isa<SwitchCase>(node))
+      return isa<LabelStmt>(node);
+    const Stmt *outer = parentOf(*node);
+    return !isa<SwitchCase, SwitchStmt>(outer) &&
+           !(isa<CompoundStmt>(outer) && isa_and_nonnull<SwitchStmt>(parentOf(*outer)));
+  });
+}
+
 bool SyntaxTree::isStatement(const Stmt &stmt) const {
   const Stmt *parent = parentOf(stmt);
   if (!parent)

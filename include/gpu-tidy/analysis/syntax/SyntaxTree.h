@@ -70,6 +70,8 @@ public:
 
   unsigned depth() const { return deepest; }
   bool hasLambda() const { return lambdaSeen; }
+  /// It has a label, or a `case` in the midst of another statement, so control may land anywhere.
+  bool hasSideEntrance() const;
 
 private:
   struct Entry {
