@@ -101,7 +101,11 @@ void weigh(const RecordAccesses &record, const StrideCause &cause, Finding &find
   }
 }
 
-bool isSoonUsed(const StrideCause &cause, const Access &access, FunctionFacts &facts) {
+/// By the next iterations, or by the block's other rows.
+bool isSoonUsed(const StrideCause &cause, const RecordAccesses &record, FunctionFacts &facts) {
+  const Access &access = *record.members.front();
+  if (auto stride = record.pattern.stride.constant(); stride && cause.unitAxis)
+    return magnitude(*stride) <= record.pattern.size * record.wave->shape.extents[*cause.unitAxis];
   return cause.unitLoop && !cause.unitAxis && !cause.opposite &&
          (cause.unitLoop == facts.loops.around(*access.at) || facts.tripsOf(*cause.unitLoop).exact);
 }
@@ -121,14 +125,11 @@ void run(CheckContext &context) {
     StrideCause cause = strideCauseOf(record, facts);
     if (finding->severity == Severity::Warning)
       weigh(record, cause, *finding, context);
-    // Each call of an accessor or an index helper has a symbol of its own.
-    bool isCalled = access.lvalue && record.pattern.stride.isKnown() &&
-                    llvm::any_of(facts.tree.nodesIn(*access.lvalue), llvm::IsaPred<CallExpr>);
-    if (isSoonUsed(cause, access, facts) || finding->cost <= TrafficCost)
+    if (isSoonUsed(cause, record, facts) || finding->cost <= TrafficCost)
       finding->cost /= CacheRelief;
-    causes.add(
-        {isCalled ? record.pattern.stride : cause.lanePart, finding->variant, finding->severity},
-        access.spelling(), *finding);
+    causes.add({record.pattern.stride.isKnown() ? Polynomial() : cause.lanePart, finding->variant,
+                finding->severity},
+               access.spelling(), *finding);
   }
   causes.report();
   if (hasAny(facts.effects.effectsIn(*facts.function.getBody()), Effect::Opaque))

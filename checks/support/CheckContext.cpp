@@ -1,6 +1,7 @@
 #include "gpu-tidy/checks/CheckContext.h"
 
 #include "OptionalCode.h"
+#include "RetiredKernel.h"
 #include "gpu-tidy/analysis/syntax/NodeKinds.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
@@ -14,7 +15,9 @@ std::vector<Finding> CheckContext::run(const CheckInfo &check) {
   rewrites.clear();
   check.run(*this);
   for (Finding &finding : findings)
-    if (check.leastWaste > 0 && !wastesEnough(finding, check))
+    if ((check.leastWaste > 0 && !wastesEnough(finding, check)) ||
+        (finding.severity == Severity::Warning && check.category == Category::Performance &&
+         isRetired()))
       finding.severity = Severity::Remark;
   return std::exchange(findings, {});
 }
@@ -24,6 +27,12 @@ bool CheckContext::wastesEnough(const Finding &finding, const CheckInfo &check) 
   return waste >= check.leastWaste ||
          (waste > 0 && check.weighsInLoop &&
           work.of(facts).shareOfLoop(finding.cost, finding.range.getBegin()) >= check.leastWaste);
+}
+
+bool CheckContext::isRetired() {
+  if (!retired)
+    retired = isRetiredKernel(*this);
+  return *retired;
 }
 
 unsigned CheckContext::valueOf(const OptionInfo &option) const {

@@ -180,6 +180,17 @@ BlockSizes blockSizesOf(const Launch &launch, Program &program) {
   return Narrower(launch, program).run();
 }
 
+bool isBlockTested(const Launch &launch) {
+  PassedPointer block = PassedPointer::of(launch.blockArgument());
+  return llvm::any_of(launch.conditions, [&](const Launch::Condition &condition) {
+    return llvm::any_of(PassedPointer::of(condition.test).ingredients, [&](const VarDecl *it) {
+      return block.ingredients.contains(it) &&
+             (it->getType()->isArrayType() ||
+              identifierOf(it->getType()->getAsCXXRecordDecl()) == "dim3");
+    });
+  });
+}
+
 std::vector<LaunchSize> launchSizesOf(const FunctionDecl &kernel, Program &program) {
   std::set<LaunchSize> sizes;
   const KernelLaunches &launches = program.launches.of(kernel);

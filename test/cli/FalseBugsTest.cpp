@@ -155,3 +155,45 @@ void run(int bytes) { k<<<1, 32, )" + bytes + ">>>(); }",
   CHECK(given("6408") == 1);
   CHECK(given("bytes") == 0);
 }
+
+TEST_CASE("a place within a slice is not expected to overflow once the slice's start is wide") {
+  auto storing = [](const std::string &index) {
+    return warningsOf(
+        "gpu-index-overflow",
+        "__global__ void k(float *out, int z, int y, int height, int width, int pitch) {\n  out[" +
+            index + "] = 0;\n}\n");
+  };
+  CHECK(storing("size_t(z) * height * width + size_t(y * width)") == 0);
+  CHECK(storing("size_t(z * height * width + y * width)") == 1);
+  CHECK(storing("size_t(z) * pitch + size_t(y * width)") == 1);
+}
+
+TEST_CASE("a plain counter times a number is not expected to overflow") {
+  auto startingAt = [](const std::string &start) {
+    return warningsOf("gpu-index-overflow",
+                      kernel("k", "for (int i = " + start +
+                                      "; i < n; ++i) {\nlong at = i * 4;\nout[at] = 0;\n}"));
+  };
+  CHECK(startingAt("0") == 0);
+  CHECK(startingAt("t") == 1);
+}
+
+TEST_CASE("no race rests on a guessed shape that the host may rule out") {
+  auto launchedIf = [](const std::string &test) {
+    return warningsOf("gpu-data-race", R"(__global__ void k(float *out, const float *in) {
+  __shared__ float value;
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (threadIdx.x == 0)
+    value = in[row];
+  __syncthreads();
+  out[row * 1024 + threadIdx.x] = value;
+}
+void choose(int *extents);
+void run(float *out, const float *in) {
+  int extents[2];
+  choose(extents);
+  if ()" + test + ")\n    k<<<1, dim3(extents[0], extents[1])>>>(out, in);\n}\n");
+  };
+  CHECK(launchedIf("extents[1] == 1") == 0);
+  CHECK(launchedIf("out") == 1);
+}

@@ -152,3 +152,39 @@ TEST_CASE("one stride through an index helper is one finding") {
                 kernel("k", "out[at(t, n)] = in[at(t, m)];\nout[at(t, m)] = in[at(t, n)];")) ==
         Words{"warning"});
 }
+
+TEST_CASE("one stride is one finding, however its index is written") {
+  CHECK(severitiesOf("gpu-uncoalesced-access", kernel("k", R"(for (int i = 0; i < n; ++i)
+    out[t * n + i] = 0;
+  for (int i = 0, at = t * n; i < n; ++i, ++at)
+    out[at] = in[at];)")) == Words{"warning"});
+}
+
+TEST_CASE("an array stays in registers where a branch fixes the count of its loop") {
+  auto under = [](const std::string &test) {
+    return severitiesOf("gpu-scratch-memory", kernel("k", "if (" + test + R"() {
+    float window[96];
+    for (int i = 0; i < n; ++i)
+      window[i] = in[t] * i;
+    out[t] = window[40] + window[7];
+  })"));
+  };
+  CHECK(under("n == 48").empty());
+  CHECK(under("n >= 48").size() == 1);
+}
+
+TEST_CASE("a kernel whose launches are all switched off wastes nothing") {
+  auto [launch, severity] = GENERATE(table<std::string, std::string>({
+      {"// k<<<1, 64>>>(p);", "remark"},
+      {"#if 0\nk << <1, 64>> >(p);\n#endif", "remark"},
+      {"#if 0\n#else\nk<<<1, 64>>>(p);\n#endif", "warning"},
+      {"#ifdef FULL\nk<<<1, 64>>>(p);\n#endif", "warning"},
+      {"// k<<<1, 32>>>(p);\nk<<<1, 64>>>(p);", "warning"},
+      {"// pack<<<1, 64>>>(p);", "warning"},
+  }));
+  CAPTURE(launch);
+  CHECK(severitiesOf(
+            "gpu-uncoalesced-access",
+            "__global__ void k(float *p) { p[threadIdx.x * 64] = 0; }\nvoid run(float *p) {\n" +
+                launch + "\n}\n") == Words{severity});
+}

@@ -144,7 +144,7 @@ __global__ void not_leftovers(float *out, float *more, float *last, int n, int m
     for (int j = i; j < m; ++j)
       out[j] = 0.0f; // [warning none "64 segments"]
   if (i < n && i + 512 >= n)
-    more[i] = 0.0f; // [warning none "16 segments"]
+    more[3 * i] = 0.0f; // [warning none "16 segments"]
   if (i < m) {
     for (int j = i; j + 1 < m; ++j)
       out[0] += 1.0f;

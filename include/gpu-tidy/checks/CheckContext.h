@@ -100,8 +100,10 @@ public:
 private:
   unsigned valueOf(const OptionInfo &option) const;
   bool wastesEnough(const Finding &finding, const CheckInfo &check);
+  bool isRetired();
   bool isRewritable();
 
+  std::optional<bool> retired;
   std::optional<bool> rewritable;
   std::optional<bool> hasChosenObject;
   const CheckInfo *running = nullptr;

@@ -16,6 +16,9 @@ struct BlockSizes {
 /// that let control reach it.
 BlockSizes blockSizesOf(const Launch &launch, Program &program);
 
+/// The host tests an array or a `dim3` that the block is made from, so not every shape is possible.
+bool isBlockTested(const Launch &launch);
+
 /// Each different size once, or an unknown one where the file has no launch.
 std::vector<LaunchSize> launchSizesOf(const FunctionDecl &kernel, Program &program);
 

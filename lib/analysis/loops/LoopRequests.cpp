@@ -32,6 +32,15 @@ LoopRequests requestsOf(const Loop &loop, const ASTContext &context) {
   return requests;
 }
 
+/// Under `if (radius == 2)` the optimizer knows the radius.
+static Polynomial withPinnedValues(Polynomial value, const Loop &loop, FunctionFacts &facts) {
+  Conditions conditions = facts.inductions.conditionsBefore(loop);
+  for (const Comparison &fact : conditions.facts())
+    if (auto id = fact.slack.variablePart().symbol(); id && fact.kind == Comparison::Kind::Zero)
+      value = facts.symbols.substitute(value, *id, -fact.slack.constantTerm());
+  return value;
+}
+
 bool hasRunTimeCount(const Loop &loop, FunctionFacts &facts) {
   const TripCount &trips = facts.tripsOf(loop);
   auto isRunTime = [&](SymbolId id) {
@@ -44,7 +53,8 @@ bool hasRunTimeCount(const Loop &loop, FunctionFacts &facts) {
   constexpr Integer MostTripsUnrolledByBound = 8;
   return !trips.exact && (!trips.bound || *trips.bound > MostTripsUnrolledByBound) &&
          !trips.limits.empty() && llvm::all_of(trips.limits, [&](const TripCount::Quotient &limit) {
-           return facts.symbols.mentions(limit.distance, isRunTime) ||
+           return facts.symbols.mentions(withPinnedValues(limit.distance, loop, facts),
+                                         isRunTime) ||
                   facts.symbols.mentions(limit.step, isRunTime);
          });
 }

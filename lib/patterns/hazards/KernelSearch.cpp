@@ -187,7 +187,9 @@ SharedNeeds KernelSearch::search(const Launch *launch) {
     return {};
   }
 
-  llvm::append_range(found.races, made.races);
+  // A guess at the rows may be a shape that the host rules out.
+  if (!launch || launch->block[1] || !read[1] || !isBlockTested(*launch))
+    llvm::append_range(found.races, made.races);
   for (Overrun &overrun : findOverruns(inquiry))
     if (!inquiry.isGuess() ||
         llvm::any_of(secondOpinion(facts, Smallest).overruns, [&](const Overrun &it) {

@@ -31,6 +31,21 @@ bool countsRows(const Touch &touch, const Factors &lead) {
   });
 }
 
+/// The product is a place within one slice, and the slice's own start is worked out in 64 bits.
+bool staysInSlice(const Touch &touch, const Factors &lead, const KernelModel &model) {
+  auto isNarrow = [&](const Polynomial::Term &term) {
+    return llvm::any_of(model.sightings, [&](const Sighting &it) {
+      return it.kind == Sighting::Kind::WidenedProduct &&
+             llvm::any_of((it.operands[0] * it.operands[1]).terms(),
+                          [&](const Polynomial::Term &own) { return own.factors == term.factors; });
+    });
+  };
+  return llvm::any_of(touch.offset.terms(), [&](const Polynomial::Term &it) {
+    return it.factors.size() > lead.size() && !isNarrow(it) &&
+           llvm::any_of(lead, [&](SymbolId id) { return llvm::is_contained(it.factors, id); });
+  });
+}
+
 /// A search ends soonest where all factors but the widest have a given size.
 std::optional<Witness> witnessOf(Guard claim, const Factors &factors, Inquiry &inquiry) {
   auto highest = [&](SymbolId id) { return inquiry.terms.symbols()[id].range.highest; };
@@ -53,6 +68,10 @@ bool isUsual(const Polynomial &product, const KernelModel &model) {
                         const auto &[block, grid, extent] = it;
                         return product == block * extent || product == grid * extent;
                       });
+}
+
+bool followsGrid(const Polynomial &product, Terms &terms) {
+  return terms.has(product, Role::Index) && terms.has(product, Role::Block | Role::Thread);
 }
 
 /// An `int` that is converted for an unsigned product is no larger for that.
@@ -91,10 +110,10 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
     Guard exceeds =
         guards.test(BO_GT, product, terms.integerType(it.expr->getType())->range().highest);
     bool isScaled = a.constant() || b.constant();
-    // An argument or a datum times a number is no sign that the author expects much.
+    // An argument, a datum or a counter times a number is no sign that the author expects much.
     if (exceeds == Never || product.constant() || terms.has(product, Role::Opaque) ||
         (isScaled && (products == Sighting::Kind::Product ||
-                      (!terms.has(product, Role::Index) && !isUsual(product, model)))))
+                      (!followsGrid(product, terms) && !isUsual(product, model)))))
       continue;
     seen.insert(it.expr);
     Polynomial::Term lead = leadOf(product);
@@ -115,7 +134,8 @@ std::vector<IndexOverflow> findOverflows(Inquiry &inquiry, Sighting::Kind produc
     IndexOverflow &overflow = found.emplace_back();
     overflow.deed = testimony.of(it);
     overflow.isUsual = isUsual(product, model);
-    overflow.isRemark = overflow.isUsual || countsRows(*touch, lead.factors);
+    overflow.isRemark = overflow.isUsual || countsRows(*touch, lead.factors) ||
+                        staysInSlice(*touch, lead.factors, model);
     overflow.factors = {testimony.valueOf(a), testimony.valueOf(b)};
     overflow.access = touch->expr;
   }
