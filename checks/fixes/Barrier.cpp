@@ -33,11 +33,23 @@ static bool isReachedByAll(const Stmt &statement, Variation inside, FunctionFact
   });
 }
 
+/// Those who start it may not all come out at its end.
+static bool mayBeLeftEarly(const Stmt &statement, FunctionFacts &facts) {
+  return llvm::any_of(facts.tree.nodesIn(statement), [&](const Stmt *node) {
+    if (!isa<BreakStmt, ContinueStmt>(node))
+      return isa<ReturnStmt, GotoStmt>(node);
+    const Stmt *target = node;
+    while (target && !loopBodyOf(*target) && !(isa<BreakStmt>(node) && isa<SwitchStmt>(target)))
+      target = facts.tree.parentOf(*target);
+    return !target || !facts.tree.contains(statement, *target);
+  });
+}
+
 std::optional<Fix> barrierFix(const Race &race, StringRef barrier, CheckContext &context) {
   FunctionFacts &facts = context.facts;
   const Stmt *place = race.barrierPlace;
   const Stmt *parent = place ? facts.tree.parentOf(*place) : nullptr;
-  if (!parent || race.isRemark ||
+  if (!parent || race.isRemark || (race.isBarrierAfter && mayBeLeftEarly(*place, facts)) ||
       (!isKernel(facts.function) &&
        context.threads.program.calls.kernelsUsing(facts.function).size() != 1) ||
       !isReachedByAll(*place, {}, facts, context.threads, 0))

@@ -1,6 +1,7 @@
 #include "EveryBuild.h"
 
 #include "gpu-tidy/analysis/memory/Aliasing.h"
+#include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Identity.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -86,12 +87,12 @@ bool mayFaultInSomeBuild(const Expr &expr, Position position, CheckContext &cont
          llvm::any_of(facts.effects.accessesIn(expr), mayBeOutside);
 }
 
-bool meetsSameInEveryBuild(const Access &access, const Loop &loop, CheckContext &context) {
+bool meetsSameInEveryBuild(const Access &access, Region region, CheckContext &context) {
   FunctionFacts &facts = context.facts;
   if (const VarDecl *variable = access.origin.variable();
       variable && variable->getType()->isScalarType())
     return true;
-  return llvm::all_of(facts.effects.accessesTo(access.origin, loop.whole), [&](const Access *it) {
+  return llvm::all_of(facts.effects.accessesTo(access.origin, region), [&](const Access *it) {
     if ((!it->writes && !access.writes) || isSpelledAlike(*it, access, facts.context))
       return true;
     bool isAtFixedDistance =
@@ -100,6 +101,20 @@ bool meetsSameInEveryBuild(const Access &access, const Loop &loop, CheckContext 
            (isAtFixedDistance ||
             (!followsChosenBranch(*facts.flow.positionOf(*it).block, context) &&
              !followsChosenBranch(*facts.flow.positionOf(access).block, context)));
+  });
+}
+
+bool allMeetSameInEveryBuild(Region region, CheckContext &context) {
+  return llvm::all_of(context.facts.effects.accessesIn(region), [&](const Access &it) {
+    return !it.writes || meetsSameInEveryBuild(it, region, context);
+  });
+}
+
+bool convertsChosenConstant(const Stmt &code, CheckContext &context) {
+  return llvm::any_of(context.facts.tree.nodesIn(code), [&](const Stmt *node) {
+    const auto *conversion = dyn_cast<ImplicitCastExpr>(node);
+    return conversion && conversion->getCastKind() == CK_IntegralCast &&
+           isConstant(*conversion, context.facts.context) && isChosen(*conversion, context);
   });
 }
 

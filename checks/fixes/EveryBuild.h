@@ -22,7 +22,11 @@ bool isBoundedByChosen(const Access &access, CheckContext &context);
 /// The accesses that have this one's address have it in every build.
 bool hasSameFellowsInEveryBuild(const Access &access, CheckContext &context);
 
-/// Which of the loop's accesses to its object this one meets is the same in every build.
-bool meetsSameInEveryBuild(const Access &access, const Loop &loop, CheckContext &context);
+/// Which of the region's accesses to its object this one meets is the same in every build.
+bool meetsSameInEveryBuild(const Access &access, Region region, CheckContext &context);
+bool allMeetSameInEveryBuild(Region region, CheckContext &context);
+
+/// A copy would leave out a conversion that only this build's value does not need.
+bool convertsChosenConstant(const Stmt &code, CheckContext &context);
 
 } // namespace clang::gputidy

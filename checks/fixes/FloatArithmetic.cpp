@@ -1,5 +1,6 @@
 #include "FloatArithmetic.h"
 
+#include "../support/ChosenTypes.h"
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/analysis/values/ValueUse.h"
@@ -163,6 +164,11 @@ std::optional<Fix> floatArithmeticFix(const Promotion &promotion, CheckContext &
         hasAny(context.variants.in(*statement), Variant::Value))
       builder.giveUp();
   }
+  // Another build may give an integer, and so divide in integers.
+  if (!promotion.integers.empty() && llvm::any_of(promotion.constants, [&](const Expr *it) {
+        return hasChosenArithmetic(*it, context);
+      }))
+    builder.giveUp();
   for (const Expr *constant : promotion.constants)
     if (mayBeDouble)
       builder.replace(*constant, CodeBuilder::cast("static_cast", aliasOfFloats(promotion, builder),

@@ -31,7 +31,8 @@ Code Hoisting::guardOf(ArrayRef<const Loop *> loops) {
   // A guard leaves out the conversions that this build does not need.
   for (const Loop *guarded : loops)
     if (const auto *header = dyn_cast<ForStmt>(guarded->stmt);
-        header && header->getCond() && hasChosenType(*header->getCond(), context))
+        header && ((header->getCond() && hasChosenType(*header->getCond(), context)) ||
+                   (header->getInit() && convertsChosenConstant(*header->getInit(), context))))
       builder.giveUp();
   std::optional<Code> all;
   for (const Loop *guarding : loops)
@@ -58,7 +59,7 @@ void Hoisting::requireSameInEveryBuild(const Expr &moved) {
   if (builder.hasFailed() || hasAny(context.variants.in(moved), Variant::Code))
     return builder.giveUp();
   for (const Access &read : facts.effects.accessesIn(moved)) {
-    if (!meetsSameInEveryBuild(read, loop, context))
+    if (!meetsSameInEveryBuild(read, loop.whole, context))
       return builder.giveUp();
     if (read.origin.isLocal() && facts.definitions.isPlainLocal(*read.origin.variable()))
       continue;

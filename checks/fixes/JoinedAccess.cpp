@@ -2,6 +2,7 @@
 
 #include "../support/ChosenTypes.h"
 #include "../support/Wording.h"
+#include "EveryBuild.h"
 #include "VectorSpelling.h"
 #include "WideAccess.h"
 #include "gpu-tidy/analysis/flow/Execution.h"
@@ -47,10 +48,10 @@ private:
     auto hasVaryingIndex = [&](const Access *it) {
       return hasAny(context.variants.in(it->spelling()), Variant::Value);
     };
+    Region between{tree.numberOf(*place), tree.regionOf(*last).end};
     return !context.hasUnseenVariants(*place, *last) &&
-           llvm::none_of(facts.effects.accessesTo(
-                             lowest.origin, {tree.numberOf(*place), tree.regionOf(*last).end}),
-                         hasVaryingIndex) &&
+           meetsSameInEveryBuild(lowest, between, context) &&
+           llvm::none_of(facts.effects.accessesTo(lowest.origin, between), hasVaryingIndex) &&
            llvm::all_of(group.members, [&](const Member &it) {
              return facts.effects.isPure(*it.access->lvalue) &&
                     tree.parentOf(*tree.statementOf(*it.access->at)) == tree.parentOf(*place);

@@ -115,7 +115,7 @@ private:
                          Hoisting &hoisting) {
     hoisting.move(accumulation.address);
     if (accumulation.worstOverlap() >= Overlap::Likely ||
-        !meetsSameInEveryBuild(update, *accumulation.loop, context))
+        !meetsSameInEveryBuild(update, accumulation.loop->whole, context))
       return hoisting.builder.giveUp();
     assumeApart(accumulation.rivals, hoisting.builder, facts);
   }

@@ -1,5 +1,6 @@
 #include "LoopExpansion.h"
 
+#include "EveryBuild.h"
 #include "Folding.h"
 #include "Pragmas.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
@@ -256,7 +257,8 @@ std::string LoopExpansion::distribute(ArrayRef<StatementGroup> groups,
   auto removal = removalOf(request, loop, source);
   requireNamesInSight(groups);
   if (builder.hasFailed() ||
-      hasAny(context.variants.in(*loop.stmt), Variant::Value | Variant::Code) || !removal ||
+      hasAny(context.variants.in(*loop.stmt), Variant::Value | Variant::Code) ||
+      !allMeetSameInEveryBuild(loop.whole, context) || !removal ||
       !source.startsLine(header().begin)) {
     builder.giveUp();
     return "";

@@ -44,6 +44,8 @@ public:
     builder.setEffect(Fix::Effect::RemovesConflicts);
     if (room.isSharedWithLaunch)
       builder.assume("the launch's dynamic shared memory still fits beside it");
+    if (room.hasChosenSizes)
+      builder.assume("the shared arrays still fit with the sizes that other builds choose");
     if (mayWrap)
       builder.assume("no index into '" + array.getNameAsString() + "' wraps");
     if (mayLeaveRow)
@@ -72,6 +74,7 @@ private:
   struct Room {
     Integer bytes = 0;
     bool isSharedWithLaunch = false;
+    bool hasChosenSizes = false;
     /// By the kernel that uses the most.
     Integer usedBytes = 0;
   };
@@ -308,6 +311,7 @@ private:
             std::max<Integer>(facts.context.getDeclAlign(variable).getQuantity(), WidestAccess);
         spare -= divideRoundingUp(bytes, alignment) * alignment + (alignment - WidestAccess);
         room.isSharedWithLaunch |= variable->hasExternalStorage();
+        room.hasChosenSizes |= hasAny(context.variants.inWhole(*variable), Variant::Value);
         if (const auto *rows = facts.context.getAsConstantArrayType(variable->getType()); rows)
           sharers.insert(variable->getDeclContext());
       }

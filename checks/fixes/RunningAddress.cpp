@@ -1,6 +1,7 @@
 #include "RunningAddress.h"
 
 #include "../support/ChosenTypes.h"
+#include "EveryBuild.h"
 #include "IndexWriter.h"
 #include "gpu-tidy/analysis/flow/Execution.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
@@ -58,7 +59,8 @@ public:
     if (builder.hasFailed() || !type->isIntegerType() ||
         (counter.mayWrap && ast.getIntWidth(type) < 32) ||
         !counterUpdateOf(loop, *counter.variable, facts) ||
-        loop.increment->getType()->isRecordType())
+        loop.increment->getType()->isRecordType() ||
+        (loop.init && convertsChosenConstant(*loop.init, context)))
       return std::nullopt;
     SmallVector<Code> advances;
     std::set<llvm::FoldingSetNodeID> arrays;

@@ -1,6 +1,7 @@
 #include "WideLoop.h"
 
 #include "../support/Wording.h"
+#include "EveryBuild.h"
 #include "LoopCopies.h"
 #include "WideAccess.h"
 #include "gpu-tidy/analysis/loops/LoopRequests.h"
@@ -28,7 +29,8 @@ public:
         facts.context.isPromotableIntegerType(counter.variable->getType()) ||
         hasTemplateCount(loop, facts) || !copies.canSubstitute(*counter.variable) ||
         !facts.effects.isPure(*loop.condition) || !copies.onlySteps(*counter.variable) ||
-        hasAny(context.variants.in(*loop.stmt), Variant::Value | Variant::Code))
+        hasAny(context.variants.in(*loop.stmt), Variant::Value | Variant::Code) ||
+        !allMeetSameInEveryBuild(loop.whole, context))
       return std::nullopt;
     assumeApart(plan.hazards, builder, facts);
     if (facts.tripsOf(loop).assumesNoWrap)

@@ -38,10 +38,28 @@ public:
   }
   bool VisitTypedefType(const TypedefType *alias) override { return add(*alias->getDecl()); }
 
+  bool VisitTemplateSpecializationType(const TemplateSpecializationType *type) override {
+    return addDefaultsOf(type->getTemplateName().getAsTemplateDecl());
+  }
+  bool VisitExpr(const Expr *value) override { return addLayoutOf(value->getType()); }
   bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *size) override {
-    const RecordDecl *record =
-        size->getTypeOfArgument()->getBaseElementTypeUnsafe()->getAsRecordDecl();
-    return !record || add(*record);
+    return addLayoutOf(size->getTypeOfArgument());
+  }
+
+  /// The record or enumeration that decides its size, or that of what it points to.
+  bool addLayoutOf(QualType type) {
+    const TagDecl *tag =
+        type.isNull()
+            ? nullptr
+            : type->getPointeeOrArrayElementType()->getBaseElementTypeUnsafe()->getAsTagDecl();
+    return !tag || add(*tag);
+  }
+
+  bool addDefaultsOf(const TemplateDecl *generic) {
+    if (generic)
+      for (const NamedDecl *parameter : *generic->getTemplateParameters())
+        add(*parameter);
+    return true;
   }
 
   bool add(const Decl &decl) {
@@ -154,6 +172,7 @@ Variant BuildVariants::followFunction(const FunctionDecl &declared, Finder &find
   Variant variants =
       ofText(function.getBody()->getSourceRange()) | ofText(function.getReturnTypeSourceRange());
   finder.TraverseType(function.getReturnType());
+  finder.addDefaultsOf(function.getPrimaryTemplate());
   for (const ParmVarDecl *parameter : function.parameters())
     finder.add(*parameter);
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
@@ -199,8 +218,9 @@ Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
   if (isa<ParmVarDecl>(decl) && holdsConditional(decl.getSourceRange()))
     variants |= Variant::Code;
   if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&decl))
-    for (const NamedDecl *parameter : *instance->getSpecializedTemplate()->getTemplateParameters())
-      finder.add(*parameter);
+    finder.addDefaultsOf(instance->getSpecializedTemplate());
+  if (const auto *instance = dyn_cast<VarTemplateSpecializationDecl>(&decl))
+    finder.addDefaultsOf(instance->getSpecializedTemplate());
   for (const AlignedAttr *alignment : decl.specific_attrs<AlignedAttr>()) {
     variants |= isConditional(alignment->getLocation())
                     ? Variant::Value
@@ -209,8 +229,8 @@ Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
       variants |= ofText(bytes->getSourceRange()) & Variant::Value;
   }
   if (const auto *field = dyn_cast<FieldDecl>(&decl))
-    if (const RecordDecl *inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl())
-      finder.add(*inner);
+    if (!field->getType()->isPointerType())
+      finder.addLayoutOf(field->getType());
   if (const auto *record = dyn_cast<CXXRecordDecl>(&decl)) {
     for (const FieldDecl *field : record->fields())
       finder.add(*field);
@@ -254,9 +274,9 @@ Variant BuildVariants::in(const Stmt &stmt) {
   return known[&stmt] = ofText(stmt.getSourceRange()) | search(finder);
 }
 
-Variant BuildVariants::inWhole(const FunctionDecl &function) {
+Variant BuildVariants::inWhole(const Decl &decl) {
   Finder finder;
-  finder.add(function);
+  finder.add(decl);
   return search(finder);
 }
 

@@ -324,3 +324,33 @@ template <int N> __global__ void k(float *out, const float *in, int n) {
   CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-missing-restrict"}) != source) ==
         more.empty());
 }
+
+TEST_CASE("an assignment that is called as a member copies a union") {
+  std::string change = GENERATE("", "value.Base::operator=(Base{{i}});", "value = other;");
+  CHECK(isFixedSafely("gpu-loop-invariant", R"(struct Base { union { int whole; float real; }; };
+struct Mark { __device__ Mark &operator=(const Mark &) { return *this; } };
+struct Value : Base { Mark mark; };
+__global__ void k(int *__restrict__ out, Value other, int n, int m) {
+  Value value;
+  value.whole = m;
+  for (int i = 0; i < n; ++i) {
+    out[i] = value.whole / 3;
+    )" + change + "\n  }\n}\n") == change.empty());
+}
+
+TEST_CASE("no barrier goes after a statement that some threads may leave") {
+  std::string source = R"(#include <hip/hip_runtime.h>
+__global__ void k(float *out, const float *in, int rounds, int n) {
+  __shared__ float cells[128];
+  int t = threadIdx.x;
+  for (int r = 0; r < rounds; ++r) {
+    cells[t] = in[r * 128 + t];
+    __syncthreads();
+    if (t >= n) continue; else out[r * 128 + t] = cells[127 - t];
+  }
+}
+void run(float *out, float *in, int rounds) { k<<<1, 128>>>(out, in, rounds, 128); }
+)";
+  CHECK_THAT(fixed(source, {"--fix-notes", "--checks=-*,gpu-data-race"}),
+             !Contains("[127 - t];\n    __syncthreads"));
+}

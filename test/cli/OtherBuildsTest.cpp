@@ -467,3 +467,66 @@ TEST_CASE("a word of a parameter's type may be missing in this build") {
                   ", int n) {\n  for (int i = 0; i < n; ++i)\n    out[2 * i] = in[0] / n;\n}") ==
         fix);
 }
+
+namespace {
+
+std::string defining(const std::string &macro, const std::string &value, bool isChosen) {
+  std::string definition = "#define " + macro + " " + value + "\n";
+  return isChosen ? "#ifndef " + macro + "\n" + definition + "#endif\n" : definition;
+}
+
+bool changes(const std::string &check, const std::string &code) {
+  std::string source = "#include <hip/hip_runtime.h>\n" + code;
+  INFO(source);
+  return fixed(source, {"--fix-notes", "--checks=-*," + check}) != source;
+}
+
+} // namespace
+
+TEST_CASE("no accesses are proved apart by a branch on a chosen constant") {
+  bool isChosen = GENERATE(false, true);
+  auto [check, body] = GENERATE(table<std::string, std::string>({
+      {"gpu-adjacent-access",
+       "int x = cells[0];\ncells[m] = 77;\nint y = cells[1];\nidx[t] = x + y;"},
+      {"gpu-vectorizable-loop", "for (int i = 0; i < 8; ++i)\n cells[i] = cells[m] + 1;"},
+      {"gpu-expand-loop-pragma", "#pragma clang loop distribute(enable)\nfor (int i = 0; i < 8; "
+                                 "++i) {\n cells[i] = i;\n cells[m] += 1;\n}"},
+  }));
+  CHECK(changes(check, defining("LOW", "8", isChosen) + "alignas(16) __device__ int cells[512];\n" +
+                           kernel("k", "if (m < LOW || m > 400) return;\n" + body)) == !isChosen);
+}
+
+TEST_CASE("padding assumes that arrays of a chosen size still fit") {
+  bool isChosen = GENERATE(false, true);
+  CHECK(fixOf("gpu-bank-conflict",
+              defining("EXTRA", "64", isChosen) + R"(__global__ void k(float *out) {
+  __shared__ float tile[32][32], more[EXTRA];
+  unsigned x = threadIdx.x % 32;
+  more[0] = 1;
+  out[x] = tile[x][0] + more[1];
+})") == (isChosen ? "assumed" : "safe"));
+}
+
+TEST_CASE("no fix drops or adds a conversion that another value of a constant would notice") {
+  bool isChosen = GENERATE(false, true);
+  CHECK(changes("gpu-double-promotion", defining("K", "3.0", isChosen) +
+                                            kernel("k", "out[t] = n / K * in[t];")) == !isChosen);
+  CHECK(changes("gpu-loop-invariant",
+                defining("START", "2", isChosen) +
+                    kernel("k", "for (unsigned char i = START; i < n; ++i)\n idx[i] = 100 / m;")) ==
+        !isChosen);
+}
+
+TEST_CASE("a count is followed to a chosen type, and to a template's default") {
+  bool isChosen = GENERATE(false, true);
+  auto [declaration, count] = GENERATE(table<std::string, std::string>({
+      {"enum class Index : WORD {};", "int(Index(258)) - int(Index(254))"},
+      {"template <int N = sizeof(WORD)> constexpr int width() { return N; }", "width()"},
+      {"template <int N = sizeof(WORD)> constexpr int width = N;", "width<>"},
+      {"template <int N = sizeof(WORD)> using Bytes = char[N];", "sizeof(Bytes<>)"},
+  }));
+  CHECK(changes("gpu-expand-loop-pragma", defining("WORD", "int", isChosen) + declaration + "\n" +
+                                              kernel("k", "#pragma unroll\nfor (int i = 0; i < " +
+                                                              count + "; ++i)\n idx[i] = i;")) ==
+        !isChosen);
+}

@@ -33,7 +33,7 @@ public:
   Variant in(const Stmt &stmt);
   /// For the text and its macros alone.
   Variant ofText(SourceRange range);
-  Variant inWhole(const FunctionDecl &function);
+  Variant inWhole(const Decl &decl);
   /// Some build has the function, but not what stands there.
   bool isConditional(SourceLocation location);
 

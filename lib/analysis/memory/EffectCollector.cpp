@@ -262,8 +262,12 @@ void EffectCollector::visitCall(const CallSite &call) {
   if (const auto *plain = dyn_cast<CallExpr>(call.expr))
     if (Intrinsic intrinsic = intrinsicOf(*plain); intrinsic != Intrinsic::None)
       return visitIntrinsic(*plain, intrinsic);
-  const CallSummary *callee =
-      call.callee && call.callee->getBody() ? cache.summaryOf(*call.callee) : nullptr;
+  // The body that Clang writes for a trivial assignment leaves out the bytes of a union.
+  bool copiesBytes =
+      call.callee && call.callee->isTrivial() && call.callee->getOverloadedOperator() == OO_Equal;
+  const CallSummary *callee = call.callee && call.callee->getBody() && !copiesBytes
+                                  ? cache.summaryOf(*call.callee)
+                                  : nullptr;
   if (!callee)
     return addUnknown(*call.expr);
   visitCallee(call, *callee);
