@@ -1,4 +1,5 @@
 #include "../fixes/Reciprocal.h"
+#include "../support/OneCause.h"
 
 #include "gpu-tidy/analysis/flow/Execution.h"
 #include "gpu-tidy/patterns/LaunchedCounts.h"
@@ -26,7 +27,8 @@ bool isFastMath(const BinaryOperator &division, const LangOptions &language) {
          language.GPUDeviceApproxTranscendentals;
 }
 
-void report(const InvariantDivision &group, Invariance &invariance, CheckContext &context) {
+std::optional<Finding> findingFor(const InvariantDivision &group, Invariance &invariance,
+                                  CheckContext &context) {
   FunctionFacts &facts = context.facts;
   const BinaryOperator &first = *group.divisions.front();
   QualType type = typeOfDivision(first);
@@ -38,7 +40,7 @@ void report(const InvariantDivision &group, Invariance &invariance, CheckContext
                !isCoveredByLaunch(*group.loop, facts, context.threads.program);
   if (type->isFloatingType()) {
     if (isFastMath(first, facts.context.getLangOpts()))
-      return;
+      return std::nullopt;
     finding.message += "multiplying by its reciprocal is far cheaper";
     if (llvm::all_of(group.divisions,
                      [&](const auto *it) { return isCutToInteger(*it, facts.tree); })) {
@@ -56,7 +58,7 @@ void report(const InvariantDivision &group, Invariance &invariance, CheckContext
   if (isHot && context.threads.waves.firstIn(facts).lanesAt(first).count() > 1)
     finding.severity = Severity::Warning;
   addOthers(group.divisions, finding);
-  context.report(std::move(finding));
+  return finding;
 }
 
 void run(CheckContext &context) {
@@ -77,9 +79,19 @@ void run(CheckContext &context) {
     context.report(std::move(finding));
   }
   Invariance invariance(context.facts);
-  for (const InvariantDivision &group : findInvariantDivisions(context.facts, invariance))
-    if (!llvm::is_contained(unflattening, group.divisions.front()))
-      report(group, invariance, context);
+  // A loop's integer divisions have one cure, while each reciprocal has a fix of its own.
+  OneCause<std::pair<const Loop *, Severity>> integers(context, "is another such division");
+  for (const InvariantDivision &group : findInvariantDivisions(context.facts, invariance)) {
+    const BinaryOperator &first = *group.divisions.front();
+    auto finding = llvm::is_contained(unflattening, &first)
+                       ? std::nullopt
+                       : findingFor(group, invariance, context);
+    if (finding && typeOfDivision(first)->isFloatingType())
+      context.report(std::move(*finding));
+    else if (finding)
+      integers.add({group.loop, finding->severity}, first, *finding);
+  }
+  integers.report();
 }
 
 } // namespace

@@ -64,6 +64,15 @@ private:
     return choices.front();
   }
 
+  /// As in `parent[i] = parent[parent[i]]`, where the two are meant to meet.
+  bool isFollowed(const Hazard &rival, const Access &update) {
+    const Access &other = *rival.write;
+    return other.lvalue && other.origin == update.origin &&
+           llvm::any_of(facts.effects.accessesIn(*other.lvalue), [&](const Access &it) {
+             return &it != &other && it.origin == update.origin;
+           });
+  }
+
   /// The optimizer tells address spaces apart, and sees what references name once it has inlined.
   bool keepsInMemory(const Hazard &rival, const Access &update) {
     auto isReferenceParameter = [](const Access &it) {
@@ -74,7 +83,7 @@ private:
     const auto *call = dyn_cast<CallExpr>(rival.write->at);
     const Access *element = call ? facts.effects.accessOf(*call) : nullptr;
     Space other = likelySpaceOf(element ? *element : *rival.write, facts);
-    return rival.overlap >= Overlap::Possible &&
+    return rival.overlap >= Overlap::Possible && !isFollowed(rival, update) &&
            (own == other || own == Space::Unknown || other == Space::Unknown) &&
            !(isReferenceParameter(update) && isReferenceParameter(*rival.write));
   }

@@ -33,6 +33,7 @@ public:
         first.notes.push_back(
             {other.range.getBegin(), context.quote(*spelling) + " " + likewise.str()});
         first.alsoAt.push_back({other.range.getBegin(), other.cost});
+        llvm::append_range(first.alsoAt, other.alsoAt);
         if (!first.fix)
           first.fix = std::move(other.fix);
       }

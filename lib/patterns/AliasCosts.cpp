@@ -88,6 +88,14 @@ private:
                : std::nullopt;
   }
 
+  /// A store in another arm of a branch comes between them only in the text.
+  bool liesBetween(const Access &store, const Access &earlier, const Access &load) {
+    const CFGBlock *from = facts.flow.positionOf(store).block;
+    const CFGBlock *to = facts.flow.positionOf(load).block;
+    const CFGBlock *start = facts.flow.positionOf(earlier).block;
+    return from == to || from == start || FlowGraph::reaches(*from, *to, start);
+  }
+
   std::optional<Cost> reloadAt(const Access &load) {
     Position here = facts.flow.positionOf(load);
     const Access *earlier = nullptr;
@@ -108,7 +116,7 @@ private:
     SmallVector<Hazard> hazards;
     for (const Access &store : facts.effects.accessesIn(between))
       if (store.writes && &store != earlier && !store.origin.isLocal() &&
-          !leavesWithout(store, load, nullptr, facts))
+          !leavesWithout(store, load, nullptr, facts) && liesBetween(store, *earlier, load))
         hazards.push_back({&load, &store, overlapOf(load, store, facts)});
     return among(Cost::Kind::Reload, load, hazards);
   }

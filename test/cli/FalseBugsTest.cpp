@@ -197,3 +197,23 @@ void run(float *out, const float *in) {
   CHECK(launchedIf("extents[1] == 1") == 0);
   CHECK(launchedIf("out") == 1);
 }
+
+TEST_CASE("an assertion is no guard that could be off by one") {
+  auto testing = [](const std::string &test) {
+    return warningsOf("gpu-out-of-bounds",
+                      "#include <cassert>\n" + kernel("k", test + "\nout[t] = 0;"));
+  };
+  CHECK(testing("if (t > n) return;") == 1);
+  CHECK(testing("assert(t <= n);") == 0);
+}
+
+TEST_CASE("the steps of a reduction that each race with themselves are one finding") {
+  CHECK(warningsOf("gpu-data-race", kernel("k", R"(__shared__ float sums[512];
+  sums[threadIdx.x] = in[t];
+  __syncthreads();
+  sums[threadIdx.x] += sums[threadIdx.x + 16];
+  __syncthreads();
+  sums[threadIdx.x] += sums[threadIdx.x + 8];
+  __syncthreads();
+  out[t] = sums[threadIdx.x];)")) == 1);
+}

@@ -188,3 +188,31 @@ TEST_CASE("a kernel whose launches are all switched off wastes nothing") {
             "__global__ void k(float *p) { p[threadIdx.x * 64] = 0; }\nvoid run(float *p) {\n" +
                 launch + "\n}\n") == Words{severity});
 }
+
+TEST_CASE("a loop's integer divisions are one finding") {
+  CHECK(severitiesOf("gpu-invariant-division",
+                     R"(__global__ void k(float *out, size_t n, size_t rows, size_t columns) {
+  for (size_t i = 0; i < n; ++i)
+    out[i % rows] = i / columns;
+})") == Words{"warning"});
+}
+
+TEST_CASE("a store in another arm of a branch makes no load repeat") {
+  auto after = [](const std::string &joint) {
+    return severitiesOf("gpu-missing-restrict",
+                        kernel("k", "for (int i = 0; i < n; ++i) {\nif (in[i] < 0) out[i] = 0;\n" +
+                                        joint + " out[i + n] = in[i];\n}"));
+  };
+  CHECK(after("else").empty());
+  CHECK(after("").size() == 1);
+}
+
+TEST_CASE("a chain that is followed through its own array is no total to warn of") {
+  auto following = [](const std::string &next) {
+    return severitiesOf(
+        "gpu-loop-accumulator",
+        kernel("k", "while (idx[t] != " + next + ")\n  idx[t] = idx[t] + " + next + ";"));
+  };
+  CHECK(following("idx[m]") == Words{"warning"});
+  CHECK(following("idx[idx[t]]") == Words{"remark"});
+}

@@ -4,6 +4,8 @@
 
 #include "gpu-tidy/analysis/syntax/Operation.h"
 
+#include "clang/Lex/Lexer.h"
+
 namespace clang::gputidy {
 
 namespace {
@@ -26,6 +28,15 @@ StringRef nameOf(const Expr &expr) {
 
 bool hasAnyOf(StringRef name, ArrayRef<StringRef> words) {
   return llvm::any_of(words, [&](StringRef it) { return name.contains_insensitive(it); });
+}
+
+/// An assertion states what is allowed, and turns no thread away.
+bool isAsserted(const Sighting &test) {
+  const ASTContext &context = test.function->getASTContext();
+  SourceLocation place = test.expr->getExprLoc();
+  return place.isMacroID() &&
+         Lexer::getImmediateMacroName(place, context.getSourceManager(), context.getLangOpts())
+             .contains_insensitive("assert");
 }
 
 /// It has the sum `count + 1`, or a variable that was made from one.
@@ -62,7 +73,7 @@ public:
         break;
       if (isStrict)
         findUnchecked(*test, inside);
-      else if (!showsOneMore(*test) && !hostAddsOne(*test))
+      else if (!isAsserted(sighting) && !showsOneMore(*test) && !hostAddsOne(*test))
         findLoose(*test, inside);
     }
     return std::move(found);

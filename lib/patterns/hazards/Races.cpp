@@ -134,13 +134,27 @@ private:
     (*verdicts)[entry->second].kind = std::max((*verdicts)[entry->second].kind, kind);
   }
 
+  static bool areOnOneLine(const Touch &a, const Touch &b) {
+    const SourceManager &sources = a.function->getASTContext().getSourceManager();
+    return a.function == b.function && sources.getExpansionLineNumber(a.expr->getBeginLoc()) ==
+                                           sources.getExpansionLineNumber(b.expr->getBeginLoc());
+  }
+
+  /// Steps such as `s[t] += s[t + 8]` in a row, each of which races with itself.
+  static bool isNextStep(const Found &known, const Touch &first, const Touch &later) {
+    return later.object == known.later->object && later.nest == known.later->nest &&
+           later.function == known.later->function && later.writes && !first.writes &&
+           known.later->writes && !known.first->writes && areOnOneLine(first, later) &&
+           areOnOneLine(*known.first, *known.later);
+  }
+
   /// The barrier that one lacks would order these too, or they are a part of the same exchange.
   bool covers(const Found &known, const Touch &first, const Touch &later) {
     if (known.first != known.later && first.order < known.later->order &&
         known.later->order <= later.order && known.race.reach != Race::Reach::Grid)
       return true;
-    return later.expr == known.later->expr || later.expr == known.first->expr ||
-           (first.expr == known.first->expr && first.writes) ||
+    return isNextStep(known, first, later) || later.expr == known.later->expr ||
+           later.expr == known.first->expr || (first.expr == known.first->expr && first.writes) ||
            (later.object == known.later->object && inBlock.horizonOf(later) == known.horizon);
   }
 
