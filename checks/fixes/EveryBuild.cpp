@@ -89,8 +89,12 @@ bool mayFaultInSomeBuild(const Expr &expr, Position position, CheckContext &cont
 
 bool meetsSameInEveryBuild(const Access &access, Region region, CheckContext &context) {
   FunctionFacts &facts = context.facts;
-  if (const VarDecl *variable = access.origin.variable();
-      variable && variable->getType()->isScalarType())
+  const VarDecl *variable = access.origin.variable();
+  // A macro may choose its memory, and so what can reach it.
+  if (variable && !access.origin.isLocal() && !variable->getType().isConstant(facts.context) &&
+      context.variants.ofText({variable->getBeginLoc(), variable->getLocation()}) != Variant::None)
+    return false;
+  if (variable && variable->getType()->isScalarType())
     return true;
   return llvm::all_of(facts.effects.accessesTo(access.origin, region), [&](const Access *it) {
     if ((!it->writes && !access.writes) || isSpelledAlike(*it, access, facts.context))

@@ -189,8 +189,17 @@ Merged merge(ArrayRef<const FunctionReport *> functions) {
   for (const FunctionReport *function : functions)
     views[{function->place.file, function->place.offset, function->name}].push_back(function);
   Merged merged;
-  for (auto &[place, ofOneFunction] : views)
+  std::map<std::pair<std::string, unsigned>, unsigned> namesAt;
+  for (const auto &[file, offset, name] : llvm::make_first_range(views))
+    ++namesAt[{file, offset}];
+  for (auto &[place, ofOneFunction] : views) {
+    size_t first = merged.reports.size();
     mergeFunction(ofOneFunction, merged);
+    // Macros make several functions of this text, and one's fix was not tried on the others.
+    if (namesAt[{std::get<0>(place), std::get<1>(place)}] > 1)
+      for (Report &report : llvm::drop_begin(merged.reports, first))
+        report.fix.reset();
+  }
   sortByPlace(merged.reports);
   merged.reports.erase(
       llvm::unique(merged.reports,

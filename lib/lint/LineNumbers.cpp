@@ -1,10 +1,12 @@
 #include "LineNumbers.h"
 
 #include "gpu-tidy/analysis/syntax/CallSite.h"
+#include "gpu-tidy/target/DeviceCode.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clang::gputidy {
 
@@ -38,11 +40,35 @@ static bool goesIntoMessage(const Stmt &node, const SyntaxTree &tree) {
   return false;
 }
 
-SourceLocation lastLineNumberIn(const SyntaxTree &tree, const ASTContext &context) {
-  for (const Stmt *node : llvm::reverse(tree.nodes()))
-    if (isLineNumber(*node, context) && !goesIntoMessage(*node, tree))
-      return context.getSourceManager().getExpansionLoc(cast<Expr>(node)->getExprLoc());
-  return {};
+/// Of a constant or variable outside functions.
+static const Expr *initializerOf(const Stmt &node) {
+  const auto *name = dyn_cast<DeclRefExpr>(&node);
+  if (!name || isFromSystem(*name->getDecl()))
+    return nullptr;
+  if (const auto *enumerator = dyn_cast<EnumConstantDecl>(name->getDecl()))
+    return enumerator->getDeclContext()->getParent()->isFunctionOrMethod()
+               ? nullptr
+               : enumerator->getInitExpr();
+  const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+  return variable && variable->isFileVarDecl() ? variable->getAnyInitializer() : nullptr;
+}
+
+SmallVector<SourceLocation> lineNumbersIn(const SyntaxTree &tree, const ASTContext &context) {
+  SmallVector<SourceLocation> found;
+  llvm::SetVector<const Stmt *> outside;
+  auto visit = [&](const Stmt &node) {
+    if (isLineNumber(node, context) && !goesIntoMessage(node, tree))
+      found.push_back(context.getSourceManager().getExpansionLoc(cast<Expr>(node).getExprLoc()));
+    if (const Expr *value = initializerOf(node))
+      outside.insert(value);
+  };
+  llvm::for_each(llvm::make_pointee_range(tree.nodes()), visit);
+  for (size_t next = 0; next < outside.size(); ++next)
+    if (const Stmt *node = outside[next]) {
+      visit(*node);
+      outside.insert_range(node->children());
+    }
+  return found;
 }
 
 } // namespace clang::gputidy

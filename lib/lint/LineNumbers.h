@@ -4,8 +4,8 @@
 
 namespace clang::gputidy {
 
-/// Where the function last computes with `__LINE__` or `__builtin_LINE()`, which a fix above would
-/// change; invalid when it never does. A line number that goes into a message does not count.
-SourceLocation lastLineNumberIn(const SyntaxTree &tree, const ASTContext &context);
+/// Each `__LINE__` or the like that the function computes with, also through constants. Those that
+/// only go into a message are left out.
+SmallVector<SourceLocation> lineNumbersIn(const SyntaxTree &tree, const ASTContext &context);
 
 } // namespace clang::gputidy

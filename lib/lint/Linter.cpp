@@ -107,6 +107,7 @@ public:
     llvm::for_each(functions, [&](const FunctionDecl *it) { addToSearches(*it); });
     lintAll(functions);
     keepLineNumbers(functions);
+    keepWhatHostsRun(functions);
     if (request.recordsMeanings)
       recordMeanings(functions);
     if (!request.log.errors.empty()) {
@@ -327,17 +328,27 @@ private:
     std::map<std::string, unsigned> lastUses;
     llvm::DenseSet<SourceLocation> seen;
     for (const FunctionDecl *function : functions)
-      if (SourceLocation use = seen.insert(function->getBody()->getBeginLoc()).second
-                                   ? lastLineNumberIn(program.trees.of(*function), request.context)
-                                   : SourceLocation();
-          use.isValid()) {
-        Place place = places.of(use);
-        lastUses[place.file] = std::max(lastUses[place.file], place.offset + 1);
-      }
+      if (seen.insert(function->getBody()->getBeginLoc()).second)
+        for (SourceLocation use : lineNumbersIn(program.trees.of(*function), request.context)) {
+          Place place = places.of(use);
+          lastUses[place.file] = std::max(lastUses[place.file], place.offset + 1);
+        }
     for (FunctionReport &function : unit.functions)
       for (Report &report : function.reports)
         if (report.fix && report.fix->scope.begin < lastUses[report.fixFile])
           report.fix.reset();
+  }
+
+  /// Drops the fixes in a lambda that has an instantiation for the host alone, which is not linted.
+  void keepWhatHostsRun(ArrayRef<const FunctionDecl *> functions) {
+    llvm::DenseSet<SourceLocation> bodies;
+    for (const FunctionDecl *function : code.functions())
+      if (!function->isDependentContext() && !code.runsOnDevice(*function))
+        bodies.insert(function->getBody()->getBeginLoc());
+    for (auto [function, report] : llvm::zip(functions, unit.functions))
+      if (bodies.contains(function->getBody()->getBeginLoc()))
+        for (Report &finding : report.reports)
+          finding.fix.reset();
   }
 
   void recordMeanings(ArrayRef<const FunctionDecl *> functions) {

@@ -36,6 +36,18 @@ public:
   bool VisitCXXConstructExpr(const CXXConstructExpr *call) override {
     return add(*call->getConstructor());
   }
+  bool VisitCallExpr(const CallExpr *call) override {
+    if (!call->getDirectCallee() || isFromSystem(*call->getDirectCallee()))
+      return true;
+    if (SourceLocation name = call->getCallee()->IgnoreParenImpCasts()->getExprLoc();
+        name.isMacroID())
+      calleeChoices.push_back(name);
+    if (const auto *method = dyn_cast<CXXMemberCallExpr>(call))
+      addSpellingOfClass(*method->getImplicitObjectArgument());
+    for (const Expr *argument : call->arguments())
+      addSpellingOfClass(*argument);
+    return true;
+  }
   bool VisitTypedefType(const TypedefType *alias) override { return add(*alias->getDecl()); }
 
   bool VisitTemplateSpecializationType(const TemplateSpecializationType *type) override {
@@ -69,7 +81,34 @@ public:
   }
 
   llvm::SetVector<const Decl *> reached;
+  /// The macros and aliases that decide which of the user's functions a call goes to.
+  SmallVector<SourceLocation> calleeChoices;
+
+private:
+  void addSpellingOfClass(const Expr &value) {
+    const Expr &object = written(value);
+    QualType type =
+        object.getType()->isPointerType() ? object.getType()->getPointeeType() : object.getType();
+    if (const RecordDecl *record = type->getAsRecordDecl(); !record || isFromSystem(*record))
+      return;
+    for (const auto *alias = type->getAs<TypedefType>(); alias;
+         alias = alias->desugar()->getAs<TypedefType>())
+      calleeChoices.push_back(alias->getDecl()->getLocation());
+    const VarDecl *variable = variableOf(object);
+    if (SourceLocation spelling = variable ? variable->getTypeSpecStartLoc() : object.getBeginLoc();
+        spelling.isMacroID())
+      calleeChoices.push_back(spelling);
+  }
 };
+
+Variant BuildVariants::ofCallees(const Finder &finder) {
+  return llvm::any_of(finder.calleeChoices,
+                      [&](SourceLocation it) {
+                        return it.isMacroID() ? ofText(it) != Variant::None : isConditional(it);
+                      })
+             ? Variant::Code
+             : Variant::None;
+}
 
 bool BuildVariants::isConditional(SourceLocation location) {
   const SourceManager &sources = facts.context.getSourceManager();
@@ -208,7 +247,7 @@ Variant BuildVariants::followStores(const VarDecl &variable, Finder &finder) {
 Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
   if (const auto *function = dyn_cast<FunctionDecl>(&decl))
     return followFunction(*function, finder) |
-           (hasConditionalNamesake(decl) ? Variant::Value : Variant::None);
+           (hasConditionalNamesake(decl) ? Variant::Value | Variant::Code : Variant::None);
   Variant variants = isConditional(decl.getLocation()) || hasConditionalNamesake(decl)
                          ? Variant::Value
                          : Variant::None;
@@ -251,13 +290,14 @@ Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
 }
 
 Variant BuildVariants::search(Finder &finder) {
-  Variant variants = Variant::None;
+  Variant variants = ofCallees(finder);
   for (size_t next = 0; next < finder.reached.size(); ++next) {
     auto [entry, isNew] = steps.try_emplace(finder.reached[next]);
     Step &step = entry->second;
     if (isNew) {
       Finder own;
       step.variants = follow(*entry->first, own);
+      step.variants |= ofCallees(own);
       step.reached = own.reached.takeVector();
     }
     variants |= step.variants;

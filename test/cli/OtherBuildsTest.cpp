@@ -146,10 +146,12 @@ TEST_CASE("no fix moves a line number that a kernel computes with") {
       {"idx[0] = __LINE__;", "none"},
       {"idx[0] = __builtin_LINE();", "none"},
       {"idx[0] = line();", "none"},
+      {"idx[0] = Salted;", "none"},
       {"printf(\"%d\", __LINE__);", "safe"},
   }));
   CHECK(fixOf("gpu-loop-invariant",
               "__device__ int line(int at = __builtin_LINE()) { return at; }\n" + SafeFinding +
+                  "enum { Salt = __LINE__ };\nconstexpr int Salted = Salt * 3;\n" +
                   kernel("later", use)) == fix);
 }
 
@@ -529,4 +531,66 @@ TEST_CASE("a count is followed to a chosen type, and to a template's default") {
                                               kernel("k", "#pragma unroll\nfor (int i = 0; i < " +
                                                               count + "; ++i)\n idx[i] = i;")) ==
         !isChosen);
+}
+
+namespace {
+
+const std::string Callees = R"(__device__ int third(const int &m) { return m / 3; }
+__device__ int next(int &m) { return m++; }
+struct Third { __host__ __device__ int operator()(int &m) const { return m / 3; } };
+struct Next { __host__ __device__ int operator()(int &m) const { return m++; } };
+)";
+
+} // namespace
+
+TEST_CASE("no call moves whose callee another build, or the linker, may replace") {
+  auto [declaration, call, moves] = GENERATE(table<std::string, std::string, bool>({
+      {"#define OP third", "OP(m)", true},
+      {"using Op = Third;", "Op()(m)", true},
+      {onTarget("#define OP next", "#define OP third"), "OP(m)", false},
+      {onTarget("using Op = Next;", "using Op = Third;"), "Op()(m)", false},
+      {onTarget("#define OP Next", "#define OP Third"), "OP()(m)", false},
+      {onTarget("__device__ int third(int &m) { return m++; }", ""), "third(m)", false},
+      {"__device__ __attribute__((weak)) int op(int &m) { return m / 3; }", "op(m)", false},
+  }));
+  CHECK(changes("gpu-loop-invariant",
+                Callees + declaration + "\n" +
+                    kernel("k", "for (int i = 0; i < n; ++i)\n idx[i] = " + call + " + i;")) ==
+        moves);
+}
+
+TEST_CASE("no load moves on the word of a chosen memory space") {
+  bool isChosen = GENERATE(false, true);
+  CHECK(changes("gpu-loop-invariant",
+                defining("TABLE", "__constant__", isChosen) + "TABLE float table[4];\n" +
+                    kernel("k", "for (int i = 0; i < n; ++i)\n out[i] *= sqrtf(table[0]);")) ==
+        !isChosen);
+}
+
+TEST_CASE("text that macros make two functions of gets no fix") {
+  bool isTwice = GENERATE(false, true);
+  Sandbox box;
+  const std::string step = "__global__ void NAME(int *out, int n, int m) {\n  for (int i = 0; i < "
+                           "n; ++i)\n    out[i] = OP(m) + i;\n}\n";
+  box.write("step.h", step);
+  auto including = [](const std::string &op) {
+    return "#define NAME k_" + op + "\n#define OP " + op +
+           "\n#include \"step.h\"\n#undef NAME\n#undef OP\n";
+  };
+  box.write("a.hip", Callees + including("third") + (isTwice ? including("next") : ""));
+  box.tidy({"--fix", "a.hip"});
+  CHECK((box.read("step.h") == step) == isTwice);
+}
+
+TEST_CASE("a lambda with an instantiation for the host alone gets no fix") {
+  std::string host = GENERATE("", "void onHost(int *p) { filler(Next())(p, 3, 1); }\n");
+  CHECK(changes("gpu-loop-invariant", Callees + R"(template <class F> auto filler(F f) {
+  return [=](int *out, int n, int m) {
+    for (int i = 0; i < n; ++i)
+      out[i] = f(m) + i;
+  };
+}
+template <class F> __global__ void k(F f, int *out, int n, int m) { f(out, n, m); }
+void onDevice(int *p, int n) { k<<<1, 1>>>(filler(Third()), p, n, n); }
+)" + host) == host.empty());
 }

@@ -50,6 +50,7 @@ private:
   Variant followStores(const VarDecl &variable, Finder &finder);
   Variant followFunction(const FunctionDecl &function, Finder &finder);
   Variant ofMacro(StringRef name, const MacroInfo &macro);
+  Variant ofCallees(const Finder &finder);
   Variant ofLeadingWords(const Decl &decl);
   bool holdsConditional(SourceRange range);
   /// Another build may find something else under its name.

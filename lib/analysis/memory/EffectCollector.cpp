@@ -265,9 +265,10 @@ void EffectCollector::visitCall(const CallSite &call) {
   // The body that Clang writes for a trivial assignment leaves out the bytes of a union.
   bool copiesBytes =
       call.callee && call.callee->isTrivial() && call.callee->getOverloadedOperator() == OO_Equal;
-  const CallSummary *callee = call.callee && call.callee->getBody() && !copiesBytes
-                                  ? cache.summaryOf(*call.callee)
-                                  : nullptr;
+  const CallSummary *callee =
+      call.callee && call.callee->getBody() && !call.callee->isWeak() && !copiesBytes
+          ? cache.summaryOf(*call.callee)
+          : nullptr;
   if (!callee)
     return addUnknown(*call.expr);
   visitCallee(call, *callee);
