@@ -27,14 +27,14 @@ void report(const AddressWalk &walk, Invariance &invariance, CheckContext &conte
   if (context.optimizer.unrollingOf(*walk.loop) != OptimizerModel::Unrolling::OnceCounted)
     finding.fix = runningAddressFix(walk, invariance, context);
   // nvcc's own code gets longer as often as shorter, so only `--measure` can tell there.
-  bool mayGain = context.threads.target.vendor == Dialect::Hip &&
-                 context.threads.waves.firstIn(facts).lanesAt(first).count() > 1;
-  auto why = mayGain ? whyRebuilt(walk, facts, context.optimizer) : std::nullopt;
-  if (why && gainsByRunning(walk, facts, context.optimizer)) {
+  bool isAmd = context.threads.target.vendor == Dialect::Hip;
+  auto why = isAmd ? whyRebuilt(walk, facts, context.optimizer) : std::nullopt;
+  if (why && gainsByRunning(walk, facts, context.optimizer) &&
+      context.threads.waves.firstIn(facts).lanesAt(first).count() > 1) {
     finding.severity = Severity::Warning;
     finding.message += ", but its address is worked out anew each time: " + describe(*why).str();
   }
-  if (finding.fix && (!mayGain || mayBeUnrolled(*walk.loop, facts, context.optimizer) ||
+  if (finding.fix && (!isAmd || mayBeUnrolled(*walk.loop, facts, context.optimizer) ||
                       (!why && isIdiomatic(walk, facts)) ||
                       mayLoseByRunning(*walk.loop, why.has_value(), facts, context.optimizer)))
     finding.fix->readsWell = false;

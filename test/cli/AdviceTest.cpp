@@ -270,3 +270,17 @@ TEST_CASE("a callee's switch on a constant counts as one of its cases") {
                          argument + ");"))
           .size() == verdicts);
 }
+
+TEST_CASE("a running offset is a warning only in a loop of few global addresses") {
+  auto [others, verdict] = GENERATE(table<std::string, std::string>({
+      {"", "warning safe"},
+      {" * out[i] * idx[i]", "warning safe"},
+      {" * out[i * m + t + 1] * idx[i]", "remark safe"},
+      {" * out[i] * idx[i] * out[idx[i]]", "remark none"},
+  }));
+  CAPTURE(others);
+  CHECK(
+      verdictsOf("gpu-loop-address",
+                 kernel("k", "float sum = 0;\nfor (int i = 0; i < n; ++i)\n  sum += in[i * m + t]" +
+                                 others + ";\nout[t] = sum;")) == Words{verdict});
+}
