@@ -354,3 +354,44 @@ void run(float *out, float *in, int rounds) { k<<<1, 128>>>(out, in, rounds, 128
   CHECK_THAT(fixed(source, {"--fix-notes", "--checks=-*,gpu-data-race"}),
              !Contains("[127 - t];\n    __syncthreads"));
 }
+
+TEST_CASE("a builtin reads the operand that it converts") {
+  std::string change = GENERATE("", "whole += 1; halves[0] += 1;");
+  std::string value =
+      GENERATE("__builtin_convertvector(whole, Floats).x",
+               "__builtin_shufflevector(whole, whole, 1, 0).x", "__builtin_bit_cast(int, halves)");
+  CHECK(isFixedSafely("gpu-loop-invariant", R"(typedef int Ints __attribute__((ext_vector_type(2)));
+typedef float Floats __attribute__((ext_vector_type(2)));
+__global__ void k(float *out, Ints whole, short first, float x, int n) {
+  short halves[2] = {first, 0};
+  for (int i = 0; i < n; ++i) {
+    out[i] = )" + value + " / x;\n    " + change +
+                                                "\n  }\n}\n") == change.empty());
+}
+
+TEST_CASE("conversions to different vectors are different values") {
+  CHECK_THAT(fixed(R"(#include <hip/hip_runtime.h>
+typedef int Ints __attribute__((ext_vector_type(2)));
+typedef short Shorts __attribute__((ext_vector_type(2)));
+typedef char Bytes __attribute__((ext_vector_type(2)));
+__global__ void k(int *p, int *q, Ints v, int n) {
+  for (int i = 0; i < n; ++i) {
+    p[i] = __builtin_convertvector(v, Shorts).x * n / 3;
+    q[i] = __builtin_convertvector(v, Bytes).x * n / 3;
+  }
+})",
+                   {"--fix", "--checks=-*,gpu-loop-invariant"}),
+             Contains("(v, Shorts)") && Contains("(v, Bytes)"));
+}
+
+TEST_CASE("a counter that is cast to a pointer becomes no null pointer") {
+  CHECK_THAT(fixed(R"(#include <hip/hip_runtime.h>
+typedef __attribute__((address_space(3))) float Local;
+__global__ void k(float *out) {
+#pragma unroll
+  for (int at = 0; at < 8; at += 4)
+    out[at] = *(Local *)at;
+})",
+                   {"--fix", "--checks=-*,gpu-expand-loop-pragma"}),
+             Contains("*(Local *)at"));
+}

@@ -8,8 +8,8 @@
 namespace clang::gputidy {
 namespace {
 
-/// Adds what Clang's profile leaves out: it knows a parameter only by its position, and a template
-/// argument or a macro only by its value.
+/// Adds what Clang's profile leaves out: it knows a parameter only by its position, a template
+/// argument or a macro only by its value, and not every node's type.
 class Distinctions : public ConstDynamicRecursiveASTVisitor {
 public:
   Distinctions(llvm::FoldingSetNodeID &identity, const SourceManager &sources)
@@ -36,6 +36,9 @@ public:
   }
 
   bool VisitExpr(const Expr *expr) override {
+    identity.AddPointer(expr->getType().isNull()
+                            ? nullptr
+                            : expr->getType()->getCanonicalTypeUnqualified().getTypePtr());
     if (isa<IntegerLiteral, FloatingLiteral>(expr) &&
         sources.isMacroBodyExpansion(expr->getExprLoc()))
       identity.AddInteger(sources.getSpellingLoc(expr->getExprLoc()).getRawEncoding());

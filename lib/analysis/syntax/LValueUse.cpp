@@ -81,6 +81,9 @@ Kind useBy(const Stmt &user, const Expr &operand) {
         return Kind::Address;
     return Kind::Capture;
   }
+  // Clang marks no conversion to a value on these operands.
+  if (isa<BuiltinBitCastExpr, ConvertVectorExpr, ShuffleVectorExpr>(user))
+    return Kind::Read;
   if (operand.getType()->isArrayType())
     return Kind::Address;
   if (const auto *cast = dyn_cast<CastExpr>(&user)) {

@@ -99,6 +99,10 @@ bool isOperandOf(const Expr &user, const Expr &expr, FunctionFacts &facts) {
     return true;
   if (const auto *choice = dyn_cast<ConditionalOperator>(&user))
     return holds(choice->getCond()) || isOnlyValueUsed(user, facts);
+  // A constant 0 would become the null pointer, which is not address 0 in every memory.
+  if (isa<ExplicitCastExpr>(user) && user.getType()->isPointerType() &&
+      expr.getType()->isIntegerType())
+    return false;
   if (isa<ExplicitCastExpr, ConvertVectorExpr>(user))
     return user.isPRValue() || (user.isTypeDependent() && !isa<CXXReinterpretCastExpr>(user));
   if (auto call = CallSite::of(user))
