@@ -395,3 +395,19 @@ __global__ void k(float *out) {
                    {"--fix", "--checks=-*,gpu-expand-loop-pragma"}),
              Contains("*(Local *)at"));
 }
+
+TEST_CASE(
+    "a store is seen through a member pointer, a two-operand choice and a template's reference") {
+  auto [divisor, change] =
+      GENERATE(table<std::string, std::string>({{"pair.x", "++(pair.*&Pair::x);"},
+                                                {"m", "++(m ?: other);"},
+                                                {"counter", "step<counter>();"}}));
+  bool changes = GENERATE(false, true);
+  CHECK(isFixedSafely("gpu-loop-invariant", R"(struct Pair { int x, y; };
+__device__ int counter;
+template <int &Target> __device__ void step() { ++Target; }
+__global__ void k(int *__restrict__ out, Pair pair, int n, int m, int other) {
+  for (int i = 0; i < n; ++i) {
+    out[i] = 100 / )" + divisor + ";\n    " + (changes ? change : "") +
+                                                "\n  }\n}\n") == !changes);
+}

@@ -65,6 +65,9 @@ bool hasUnseenEffects(const Stmt &node, const ASTContext &context) {
     return construct->getTypeAsWritten()->getAs<TemplateTypeParmType>() == nullptr;
   if (const auto *binary = dyn_cast<BinaryOperator>(&node))
     return binary->isPtrMemOp();
+  // The object that these name is not followed.
+  if (isa<BinaryConditionalOperator, SubstNonTypeTemplateParmExpr>(node))
+    return cast<Expr>(node).isGLValue() && !cast<Expr>(node).getType()->isFunctionType();
   return isa<AsmStmt, AtomicExpr, CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, CXXFoldExpr,
              CXXInheritedCtorInitExpr, ArrayInitLoopExpr, CXXBindTemporaryExpr>(node);
 }

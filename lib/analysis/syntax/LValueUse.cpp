@@ -93,6 +93,9 @@ Kind useBy(const Stmt &user, const Expr &operand) {
   }
   if (auto unary = unaryOf(user); unary && unary->opcode == UO_AddrOf)
     return Kind::Address;
+  if (auto binary = binaryOf(user);
+      binary && binary->opcode == BO_PtrMemD && binary->left == &operand)
+    return Kind::Address;
   // With other template arguments, these may well hand out the variable or read into it.
   if (const auto *open = dyn_cast<Expr>(&user);
       open && open->isTypeDependent() && !operand.getType().isConstQualified()) {
