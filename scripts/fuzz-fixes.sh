@@ -32,4 +32,5 @@ cat "$logs"/* | awk '
     printf "Of %d kernels, %d ran changed by --fix and %d by --fix-notes; %d failed\n",
       kernels, safe, assumed, failed
   }'
+((status == 0)) || echo "The run failed: see above for a wrong fix, a crash or too few fixes." >&2
 exit "$status"

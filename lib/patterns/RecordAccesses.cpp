@@ -49,7 +49,7 @@ static Integer bytesReachedInLoops(const Access &access, Integer recordBytes,
     auto trips = facts.tripsOf(*loop).exact;
     auto step =
         facts.symbols.unwrapWide(facts.inductions.strideOf(address, *loop)).asMeant().constant();
-    if (!trips || !step || *trips * offsets.size() > LongestShortLoop ||
+    if (trips.value_or(0) == 0 || !step || *trips * offsets.size() > LongestShortLoop ||
         magnitude(*step) * *trips > recordBytes ||
         optimizer.unrollingOf(*loop) == OptimizerModel::Unrolling::Unlikely)
       break;

@@ -216,3 +216,10 @@ TEST_CASE("a chain that is followed through its own array is no total to warn of
   CHECK(following("idx[m]") == Words{"warning"});
   CHECK(following("idx[idx[t]]") == Words{"remark"});
 }
+
+TEST_CASE("a record in a loop that never runs is linted like any other") {
+  Linted result = linted("gpu-uncoalesced-access",
+                         kernel("k", "for (int i = 0; i < 0; ++i)\n  out[t * 9 + i] = 0;"));
+  CHECK(result.kernels == 1);
+  CHECK_THAT(result.err, !Contains("crashed"));
+}
