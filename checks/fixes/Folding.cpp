@@ -17,8 +17,8 @@ public:
       : folded(folded), facts(facts) {}
 
   bool mayChange(const Stmt &node) {
-    if (auto call = CallSite::of(node); call && call->callee)
-      return noticesConstants(*call);
+    if (auto call = CallSite::of(node); call && call->callee && noticesConstants(*call))
+      return true;
     const auto *product = dyn_cast<Expr>(&node);
     return product && mayFuseWithAdd(*product, facts.tree) && mayBecomeConstant(*product);
   }

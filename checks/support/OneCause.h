@@ -33,7 +33,10 @@ public:
         first.notes.push_back(
             {other.range.getBegin(), context.quote(*spelling) + " " + likewise.str()});
         first.alsoAt.push_back({other.range.getBegin(), other.cost});
-        llvm::append_range(first.alsoAt, other.alsoAt);
+        for (const auto &place : other.alsoAt) {
+          first.notes.push_back({place.first, "and here"});
+          first.alsoAt.push_back(place);
+        }
         if (!first.fix)
           first.fix = std::move(other.fix);
       }

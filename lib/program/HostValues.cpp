@@ -157,7 +157,7 @@ const CallExpr *HostValues::allocatorOf(const VarDecl &pointer) {
   const SyntaxTree &tree = trees.of(*enclosingFunction(pointer));
   const CallExpr *call = nullptr;
   bool isOnlyAllocated = llvm::all_of(tree.unreadNames(), [&](const DeclRefExpr *name) {
-    if (name->getDecl() != &pointer || useOf(*name, tree).kind != LValueUse::Kind::Address)
+    if (name->getDecl() != &pointer || !useOf(*name, tree).mayTakeAddress())
       return true;
     const Stmt *user = tree.userOf(*name);
     while (isa_and_nonnull<ExplicitCastExpr, UnaryOperator>(user))

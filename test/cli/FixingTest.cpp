@@ -174,6 +174,13 @@ TEST_CASE("unrolling puts no literal where it would fold a fused product") {
              Contains("out[i]") && !Contains("#pragma"));
 }
 
+TEST_CASE("unrolling puts no literal into a product of the SDK's vectors") {
+  CHECK_THAT(fixed(kernel("k", "float2 sum = {};\n#pragma unroll\nfor (int i = 0; i < 2; ++i)\n  "
+                               "sum = float2(0.1f) * i + sum;\nout[t] = sum.x;"),
+                   {"--fix", "--checks=-*,gpu-expand-loop-pragma"}),
+             Contains("* i + sum") && !Contains("#pragma"));
+}
+
 TEST_CASE("a product with a call that reads its object is unrolled") {
   CHECK_THAT(fixed("struct View { const float *p; int width; __device__ float at(int x) const { "
                    "return width * x; } };\n" +

@@ -130,3 +130,17 @@ template <class F> __global__ void k(F f, int *out, int n, int m) { f(out, n, m)
 void onDevice(int *p, int n) { k<<<1, 1>>>(filler(Third()), p, n, n); }
 )" + host) == host.empty());
 }
+
+TEST_CASE("a total stays in memory where syntax that a template leaves open may read it") {
+  auto [use, isKept] = GENERATE(table<std::string, bool>({
+      {"log[i] = i;", true},
+      {"log[i] = T(out[0]);", false},
+      {"T copy(out[0]);\nlog[i] = copy;", false},
+      {"log[i] = {out[0]};", false},
+  }));
+  CHECK(changes("gpu-loop-accumulator", R"(template <class T>
+__global__ void k(float *out, const float *__restrict__ in, T *__restrict__ log, int n) {
+  for (int i = 0; i < n; ++i) {
+    out[0] += in[i];
+)" + use + "\n}\n}\n") == isKept);
+}

@@ -195,6 +195,13 @@ TEST_CASE("a loop's integer divisions are one finding") {
   for (size_t i = 0; i < n; ++i)
     out[i % rows] = i / columns;
 })") == Words{"warning"});
+  CHECK_THAT(outputFor(R"(__global__ void k(float *out, size_t n, size_t rows, size_t columns) {
+  for (size_t i = 0; i < n; ++i)
+    out[i % rows] = i / columns +
+                    i % columns;
+})",
+                       {}),
+             Contains(":4:23: note: and here"));
 }
 
 TEST_CASE("a store in another arm of a branch makes no load repeat") {

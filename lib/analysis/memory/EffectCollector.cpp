@@ -11,6 +11,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/ExprConcepts.h"
 
 namespace clang::gputidy {
 namespace {
@@ -49,6 +50,22 @@ bool needsObject(const Expr &storage, const Expr &used, const SyntaxTree &tree) 
   return !isArithmetic || isa<MemberExpr>(storage);
 }
 
+/// All that these do is in their operands, their callee or the storage that they name.
+bool doesNoMoreThanItShows(const Stmt &node) {
+  if (!isa<Expr>(node))
+    return !isa<AsmStmt>(node);
+  return isa<DeclRefExpr, CastExpr, CallExpr, UnaryOperator, ArraySubscriptExpr, MemberExpr,
+             ExtVectorElementExpr, ConditionalOperator, CXXConstructExpr, CXXThisExpr, FullExpr,
+             MaterializeTemporaryExpr, InitListExpr, CXXStdInitializerListExpr, DesignatedInitExpr,
+             CompoundLiteralExpr, CXXRewrittenBinaryOperator, ConvertVectorExpr, ShuffleVectorExpr,
+             StmtExpr, LambdaExpr, OpaqueValueExpr, ParenListExpr, PackExpansionExpr,
+             CXXDependentScopeMemberExpr, DependentScopeDeclRefExpr, OverloadExpr>(node) ||
+         isa<FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr, CXXNullPtrLiteralExpr,
+             GNUNullExpr, StringLiteral, PredefinedExpr, SourceLocExpr, ImplicitValueInitExpr,
+             CXXScalarValueInitExpr, UnaryExprOrTypeTraitExpr, TypeTraitExpr, SizeOfPackExpr,
+             OffsetOfExpr, CXXNoexceptExpr, ConceptSpecializationExpr, RequiresExpr>(node);
+}
+
 bool hasUnseenEffects(const Stmt &node, const ASTContext &context) {
   if (trustIn(node) == Trust::None)
     return true;
@@ -68,8 +85,7 @@ bool hasUnseenEffects(const Stmt &node, const ASTContext &context) {
   // The object that these name is not followed.
   if (isa<BinaryConditionalOperator, SubstNonTypeTemplateParmExpr>(node))
     return cast<Expr>(node).isGLValue() && !cast<Expr>(node).getType()->isFunctionType();
-  return isa<AsmStmt, AtomicExpr, CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, CXXFoldExpr,
-             CXXInheritedCtorInitExpr, ArrayInitLoopExpr, CXXBindTemporaryExpr>(node);
+  return !doesNoMoreThanItShows(node);
 }
 
 } // namespace
@@ -124,6 +140,8 @@ void EffectCollector::visit(const Stmt &node) {
 
 void EffectCollector::visitStorage(const Expr &storage) {
   LValueUse use = useOf(storage, result.syntax);
+  if (use.kind == LValueUse::Kind::Unknown)
+    return addUnknown(storage);
   Access access{.at = use.at,
                 .origin = cache.origins().ofLValue(*use.lvalue, function),
                 .reads = use.kind == LValueUse::Kind::Read || use.kind == LValueUse::Kind::Update,

@@ -150,7 +150,7 @@ bool Origins::assigns(const FunctionDecl &function, const FieldDecl &field) {
     if (const auto *member = dyn_cast<MemberExpr>(node);
         member && member->getMemberDecl() == &field)
       return !member->getType().isConstQualified() &&
-             useOf(*member, trees.of(function)).kind == LValueUse::Kind::Address;
+             useOf(*member, trees.of(function)).mayTakeAddress();
     if (auto call = CallSite::of(*node); call && mayReplaceHolder(*call, field))
       return true;
     if (auto binary = binaryOf(*node)) {

@@ -69,6 +69,19 @@ Kind useByDeclaration(const DeclStmt &declaration, const Expr &initializer) {
   return Kind::Read;
 }
 
+/// Those that bind a reference, and leave the access to whoever uses it.
+bool bindsReference(const Expr &user) {
+  return isa<CXXConstructExpr, MaterializeTemporaryExpr, UnresolvedMemberExpr>(user) ||
+         (isa<InitListExpr>(user) && !user.isTypeDependent() && !user.getType()->isVoidType());
+}
+
+Kind useByExpression(const Expr &user, const Expr &operand) {
+  if (pointerOf(user) == &operand)
+    return Kind::Read;
+  // A static member or an enumerator takes nothing from the object.
+  return bindsReference(user) || isa<MemberExpr>(user) ? Kind::Address : Kind::Unknown;
+}
+
 Kind useBy(const Stmt &user, const Expr &operand) {
   if (assignedBy(user) == &operand) {
     auto binary = binaryOf(user);
@@ -112,7 +125,7 @@ Kind useBy(const Stmt &user, const Expr &operand) {
   if (const auto *declaration = dyn_cast<DeclStmt>(&user))
     return useByDeclaration(*declaration, operand);
   if (const auto *expr = dyn_cast<Expr>(&user))
-    return pointerOf(*expr) == &operand ? Kind::Read : Kind::Address;
+    return useByExpression(*expr, operand);
   if (isa<AsmStmt>(user) || (isa<ReturnStmt>(user) && !operand.isTypeDependent()))
     return Kind::Address;
   return operand.isTypeDependent() ? Kind::Read : Kind::None;

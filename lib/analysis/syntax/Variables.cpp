@@ -54,7 +54,7 @@ void Variables::scan(const FunctionDecl &function) {
     // Only a generic lambda's instantiations show what its operators do with a capture.
     const auto *user = dyn_cast_or_null<Expr>(tree.userOf(*use.lvalue));
     found.isAddressTaken |=
-        use.kind == LValueUse::Kind::Address ||
+        use.mayTakeAddress() ||
         (reference->refersToEnclosingVariableOrCapture() && user && user->isTypeDependent() &&
          !isa<ArraySubscriptExpr>(user) && !variable->getType().isConstQualified());
     if (use.kind != LValueUse::Kind::Write && use.kind != LValueUse::Kind::Update)

@@ -15,7 +15,10 @@ struct LValueUse {
     Update,  ///< Read, then written.
     Capture, ///< By reference, in a lambda.
     Address, ///< A pointer or reference to it is made.
+    Unknown, ///< By syntax that is not listed, so any of these.
   };
+  bool mayTakeAddress() const { return kind == Kind::Address || kind == Kind::Unknown; }
+
   Kind kind = Kind::None;
   /// The part that is used: `a[i].x` when the storage named was `a`.
   const Expr *lvalue = nullptr;
