@@ -93,4 +93,29 @@ bool mayFoldDifferently(const Stmt &code, const std::set<Origin> &folded, Functi
                       [&](const Stmt *node) { return judge.mayChange(*node); });
 }
 
+bool showsBadOperand(const Stmt &code, SymbolId symbol, const Polynomial &value,
+                     FunctionFacts &facts) {
+  auto constantOf = [&](const Expr &operand) {
+    return facts.symbols.substitute(facts.values.valueOf(operand), symbol, value).constant();
+  };
+  auto isOutside = [&](const Expr &operand, Integer end) {
+    auto constant = constantOf(operand);
+    return constant && (*constant < 0 || *constant >= end);
+  };
+  return llvm::any_of(facts.tree.nodesIn(code), [&](const Stmt *node) {
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(node)) {
+      const ConstantArrayType *array = facts.context.getAsConstantArrayType(
+          element->getBase()->IgnoreParenImpCasts()->getType());
+      return array && isOutside(*element->getIdx(), array->getZExtSize());
+    }
+    const auto *binary = dyn_cast<BinaryOperator>(node);
+    if (!binary || !binary->getType()->isIntegerType())
+      return false;
+    if (binary->isShiftOp() || binary->isShiftAssignOp())
+      return isOutside(*binary->getRHS(), facts.context.getIntWidth(binary->getType()));
+    return llvm::is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign}, binary->getOpcode()) &&
+           constantOf(*binary->getRHS()) == 0;
+  });
+}
+
 } // namespace clang::gputidy

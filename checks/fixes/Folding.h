@@ -7,4 +7,9 @@ namespace clang::gputidy {
 /// With literals in the place of the `folded` variables, Clang could give the code another value.
 bool mayFoldDifferently(const Stmt &code, const std::set<Origin> &folded, FunctionFacts &facts);
 
+/// With this value written in for the symbol, a compiler would warn of a subscript, divisor or
+/// shift, even where a condition skips it.
+bool showsBadOperand(const Stmt &code, SymbolId symbol, const Polynomial &value,
+                     FunctionFacts &facts);
+
 } // namespace clang::gputidy

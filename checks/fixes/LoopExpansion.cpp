@@ -81,7 +81,8 @@ std::optional<std::vector<Code>> LoopExpansion::literalValues(const Induction &c
   std::vector<Code> literals;
   for (Polynomial value = counter.start; Integer(literals.size()) < *trips.exact;
        value = facts.symbols.substitute(counter.next, counter.symbol, value)) {
-    if (!value.constant() || *value.constant() == INT32_MIN)
+    if (!value.constant() || *value.constant() == INT32_MIN ||
+        showsBadOperand(*loop.body, counter.symbol, value, facts))
       return std::nullopt;
     literals.push_back(builder.literal(*value.constant(), type));
   }

@@ -237,19 +237,21 @@ private:
     for (const VarDecl *local : llvm::reverse(writer.locals())) {
       const DeclStmt &declaration = *facts.tree.declarationOf(*local);
       Span scope = context.source.expansionOf(facts.tree.parentOf(declaration)->getSourceRange());
-      Span own = context.source.expansionOf(declaration.getSourceRange());
+      Span own = context.source.expansionOf(local->getSourceRange());
       bool isUnused = llvm::all_of(context.names().mentionsOf(local->getName()), [&](unsigned at) {
         return !scope.contains({at, at}) || own.contains({at, at}) ||
                llvm::any_of(replaced, [&](const Stmt *it) {
                  return context.source.expansionOf(it->getSourceRange()).contains({at, at + 1});
                });
       });
-      if (isUnused && declaration.isSingleDecl() &&
-          isa<CompoundStmt>(facts.tree.parentOf(declaration)) &&
-          trustIn(*local->getInit(), facts.tree) == Trust::Movable) {
-        builder.remove(declaration, *facts.tree.parentOf(declaration));
-        replaced.push_back(&declaration);
-      }
+      if (!isUnused)
+        continue;
+      // Left behind, it would stop a build with -Werror.
+      if (!declaration.isSingleDecl() || !isa<CompoundStmt>(facts.tree.parentOf(declaration)) ||
+          trustIn(*local->getInit(), facts.tree) != Trust::Movable)
+        return builder.giveUp();
+      builder.remove(declaration, *facts.tree.parentOf(declaration));
+      replaced.push_back(&declaration);
     }
   }
 

@@ -85,6 +85,14 @@ Precedence precedenceOf(const Expr &expr) {
              : Precedence::Comma;
 }
 
+Precedence precedenceOfOperand(BinaryOperatorKind opcode, bool isLeft) {
+  if (BinaryOperator::isShiftOp(opcode) || BinaryOperator::isBitwiseOp(opcode))
+    return Precedence::Prefix;
+  // Clang refuses a chain such as `a < b > c`.
+  return isLeft && !BinaryOperator::isComparisonOp(opcode) ? precedenceOf(opcode)
+                                                           : tighterThan(precedenceOf(opcode));
+}
+
 Precedence precedenceAt(const Expr &expr, const SyntaxTree &tree) {
   const auto *parent = dyn_cast_or_null<Expr>(tree.parentOf(expr));
   if (!parent)
@@ -96,9 +104,7 @@ Precedence precedenceAt(const Expr &expr, const SyntaxTree &tree) {
   if (spelled.infix && BinaryOperator::isAssignmentOp(*spelled.infix))
     return spelled.left == &expr ? Precedence::LogicalOr : Precedence::Assignment;
   if (spelled.infix)
-    return spelled.left == &expr && !BinaryOperator::isRelationalOp(*spelled.infix)
-               ? precedenceOf(*spelled.infix)
-               : tighterThan(precedenceOf(*spelled.infix));
+    return precedenceOfOperand(*spelled.infix, spelled.left == &expr);
   if (spelled.isPrefix)
     return Precedence::Prefix;
   bool isFirst = parent->getBeginLoc() == expr.getBeginLoc();

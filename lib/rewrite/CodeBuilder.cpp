@@ -144,17 +144,11 @@ Code CodeBuilder::binary(BinaryOperatorKind opcode, const Code &left, const Code
                          QualType type) {
   Precedence own = precedenceOf(opcode);
   bool assigns = own == Precedence::Assignment;
-  // Compilers warn of other operators beside these, though the meaning is the same.
-  bool wantsParentheses =
-      own == Precedence::Shift || (own >= Precedence::BitOr && own <= Precedence::BitAnd);
-  Precedence tighter = wantsParentheses ? Precedence::Prefix
-                                        : static_cast<Precedence>(static_cast<unsigned>(own) + 1);
-  // Clang refuses a chain such as `a < b > c`.
-  Precedence ofLeft = wantsParentheses || BinaryOperator::isComparisonOp(opcode) ? tighter : own;
-  Code code = joined(
-      left.within(assigns ? Precedence::Prefix : ofLeft) + (opcode == BO_Comma ? "" : " ") +
-          BinaryOperator::getOpcodeStr(opcode).str() + " " + right.within(assigns ? own : tighter),
-      own, {left, right});
+  Code code =
+      joined(left.within(assigns ? Precedence::Prefix : precedenceOfOperand(opcode, true)) +
+                 (opcode == BO_Comma ? "" : " ") + BinaryOperator::getOpcodeStr(opcode).str() +
+                 " " + right.within(assigns ? own : precedenceOfOperand(opcode, false)),
+             own, {left, right});
   code.type = type;
   return code;
 }

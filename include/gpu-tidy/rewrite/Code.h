@@ -30,6 +30,8 @@ enum class Precedence : std::uint8_t {
 Precedence precedenceOf(BinaryOperatorKind opcode);
 /// Of the expression's text, whatever Clang has wrapped around it.
 Precedence precedenceOf(const Expr &expr);
+/// The loosest operand that needs no parentheses, not even to keep a compiler from warning.
+Precedence precedenceOfOperand(BinaryOperatorKind opcode, bool isLeft);
 /// The loosest that can stand in the expression's place without parentheses.
 Precedence precedenceAt(const Expr &expr, const SyntaxTree &tree);
 /// With nothing between them, the two would be read as other tokens.
