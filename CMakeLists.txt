@@ -56,9 +56,10 @@ add_part(gpu-tidy-driver lib/frontend lib/backend lib/measure lib/report lib/dri
 embed_files(gpu-tidy-driver BuiltinHeaders lib/frontend/builtin "*h*")
 embed_files(gpu-tidy-driver PageFiles lib/report/page "page.*")
 target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core)
-wrap_symbols(gpu-tidy-driver INTERFACE
-  "lib/frontend/NvccSyntax.cpp;lib/frontend/SilentChecks.cpp;lib/frontend/SkippedIncludes.cpp"
-  "${LLVM22_ROOT}/lib/libclangLex.a" "${LLVM22_ROOT}/lib/libclangSema.a")
+set(wrappers ConstantCalls NvccSyntax SilentChecks SkippedIncludes)
+list(TRANSFORM wrappers REPLACE ".+" "lib/frontend/\\0.cpp")
+wrap_symbols(gpu-tidy-driver INTERFACE "${wrappers}"
+  "${LLVM22_ROOT}/lib/libclangAST.a" "${LLVM22_ROOT}/lib/libclangLex.a" "${LLVM22_ROOT}/lib/libclangSema.a")
 
 add_library(gpu-tidy-main OBJECT tool/cli/Main.cpp tool/cli/CommandLine.cpp tool/cli/Options.cpp)
 target_link_libraries(gpu-tidy-main PUBLIC gpu-tidy-driver llvm22-static)

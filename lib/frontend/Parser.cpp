@@ -2,6 +2,8 @@
 #include "gpu-tidy/frontend/Installation.h"
 
 #include "Compiler.h"
+#include "ConstantCalls.h"
+#include "LocationIndex.h"
 #include "OpeningCache.h"
 #include "SkippedIncludes.h"
 #include "gpu-tidy/frontend/Sdk.h"
@@ -14,6 +16,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "clang/Serialization/ASTReader.h"
 
 namespace clang::gputidy {
 namespace {
@@ -106,6 +109,8 @@ private:
     PrintingPolicy policy = context.getPrintingPolicy();
     policy.Callbacks = &paths;
     context.setPrintingPolicy(policy);
+    if (auto reader = getCompilerInstance().getASTReader())
+      context.getSourceManager().setExternalSLocEntrySource(&locations.emplace(*reader));
     for (const HeaderLog &layer : layers) {
       layer.restoreConstants(getCompilerInstance());
       layer.restoreErrors(getCompilerInstance());
@@ -129,6 +134,8 @@ private:
   OpeningCache *openings;
   ArrayRef<HeaderLog> layers;
   CanonicalPaths paths;
+  std::optional<LocationIndex> locations;
+  ConstantCalls constants;
   llvm::function_ref<void(const ParsedUnit &)> use;
   bool finished = false;
 };

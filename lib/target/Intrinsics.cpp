@@ -238,8 +238,9 @@ BarrierScope barrierScopeOf(const Stmt &node) {
       "(^|[;{\n])[ \t]*(s_barrier|s_barrier_wait -1|(bar|barrier)(\\.cta)?\\.sync(\\.aligned)?[ "
       "\t]+[^,;\n]+)[ \t]*($|[;\n])");
   const auto *assembly = dyn_cast<GCCAsmStmt>(&node);
-  return assembly && barrierPattern.match(assembly->getAsmString()) ? BarrierScope::Block
-                                                                    : BarrierScope::None;
+  std::string text = assembly ? assembly->getAsmString() : "";
+  return StringRef(text).contains("bar") && barrierPattern.match(text) ? BarrierScope::Block
+                                                                       : BarrierScope::None;
 }
 
 StringRef calleeName(const CallExpr &call) {
