@@ -14,15 +14,6 @@ namespace {
 
 bool growsFast(const Stmt *node) { return callsIntrinsicWith(Trait::GrowsFast, *node); }
 
-/// Such as `pow(x, 2)`, which gives a float under one compiler and a double under another.
-bool isMixedMathCall(const Stmt *node) {
-  const auto *call = dyn_cast<CallExpr>(node);
-  return call && intrinsicOf(*call) == Intrinsic::Math && call->getType()->isRealFloatingType() &&
-         !calleeName(*call).ends_with("f") && llvm::any_of(call->arguments(), [](const Expr *it) {
-           return it->getType()->isIntegerType();
-         });
-}
-
 /// The constants show that the author counts on a double: a bound such as `2147483647.0` or
 /// `0.999999999` that a float would round past, a magic number, or scales that leave its range.
 bool needsDouble(ArrayRef<const Expr *> constants, const ASTContext &context) {

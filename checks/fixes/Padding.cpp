@@ -304,7 +304,10 @@ private:
     for (const FunctionDecl *user : users) {
       Integer spare = context.threads.target.sharedBytes;
       llvm::SmallPtrSet<const DeclContext *, 4> sharers = {array.getDeclContext()};
-      for (const VarDecl *variable : sharedVariablesOf(*user)) {
+      auto variables = sharedVariablesOf(*user);
+      if (!variables)
+        return {};
+      for (const VarDecl *variable : *variables) {
         // Each may have to start at a multiple of its alignment.
         Integer bytes = facts.values.sizeOf(variable->getType()).value_or(0);
         Integer alignment =

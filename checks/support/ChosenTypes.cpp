@@ -2,6 +2,7 @@
 
 #include "gpu-tidy/rewrite/ValueNames.h"
 #include "gpu-tidy/target/DeviceCode.h"
+#include "gpu-tidy/target/Intrinsics.h"
 
 namespace clang::gputidy {
 
@@ -28,6 +29,32 @@ static bool isFromChosenMacro(SourceLocation location, CheckContext &context) {
   return location.isMacroID() && hasAny(context.variants.ofText(location), Variant::Value);
 }
 
+bool isMixedMathCall(const Stmt *node) {
+  const auto *call = dyn_cast<CallExpr>(node);
+  return call && call->getType()->isRealFloatingType() && intrinsicOf(*call) != Intrinsic::None &&
+         !calleeName(*call).ends_with("f") && !calleeName(*call).starts_with("__") &&
+         llvm::any_of(call->arguments(), [&](const Expr *it) {
+           QualType given = it->IgnoreImpCasts()->getType();
+           return given->isIntegerType() ||
+                  (given->isDoubleType() && !call->getType()->isDoubleType());
+         });
+}
+
+static bool isDeducedFromMixedCall(const Stmt &node, unsigned depth = 0) {
+  constexpr unsigned DeepestFollowed = 4;
+  if (!hasDeducedType(node) || !cast<Expr>(node).getType()->isRealFloatingType())
+    return false;
+  SmallVector<const Stmt *> pending = {cast<VarDecl>(namedBy(node))->getInit()};
+  while (!pending.empty())
+    if (const Stmt *part = pending.pop_back_val()) {
+      if (depth == DeepestFollowed || isMixedMathCall(part) ||
+          isDeducedFromMixedCall(*part, depth + 1))
+        return true;
+      llvm::append_range(pending, part->children());
+    }
+  return false;
+}
+
 bool hasChosenType(const Stmt &code, CheckContext &context) {
   return llvm::any_of(context.facts.tree.nodesIn(code), [&](const Stmt *node) {
     const auto *value = dyn_cast<Expr>(node);
@@ -38,7 +65,8 @@ bool hasChosenType(const Stmt &code, CheckContext &context) {
     return (((alias && !isFromSystem(*alias->getDecl())) || hasDeducedType(*value)) &&
             hasAny(context.variants.in(code), Variant::Value)) ||
            (declared && context.variants.isConditional(declared->getLocation())) ||
-           isFromChosenMacro(typeSpellingOf(*value), context);
+           isFromChosenMacro(typeSpellingOf(*value), context) || isMixedMathCall(value) ||
+           isDeducedFromMixedCall(*value);
   });
 }
 

@@ -4,8 +4,12 @@
 
 namespace clang::gputidy {
 
-/// Some value in it has another type in another build, through a typedef, a macro or a declaration
-/// under `#if`. A macro's integer is taken to stay one, as it must in a count or an index.
+/// Such as `pow(x, 2)`, which gives a float under one compiler and a double under another.
+bool isMixedMathCall(const Stmt *node);
+
+/// Some value in it has another type in another build, through a typedef, a macro, a declaration
+/// under `#if` or such a call. A macro's integer is taken to stay one, as it must in a count or an
+/// index.
 bool hasChosenType(const Stmt &code, CheckContext &context);
 
 /// Likewise, but outside subscripts such an integer may become a float, as by `-DSCALE=0.5f`.

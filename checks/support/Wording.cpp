@@ -38,6 +38,22 @@ std::string describeFellows(size_t count) {
          " of its record";
 }
 
+/// An origin stands for a field of every record in its holder, however many there are.
+static std::string describe(Origin origin, const SyntaxTree &tree) {
+  bool mayBeSeveral =
+      origin.field && isa<VarDecl>(origin.decl) &&
+      llvm::any_of(tree.nodes(), [&](const Stmt *node) {
+        const auto *name = dyn_cast<DeclRefExpr>(node);
+        if (!name || name->getDecl()->getCanonicalDecl() != origin.decl->getCanonicalDecl())
+          return false;
+        const auto *member = dyn_cast_or_null<MemberExpr>(tree.userOf(*name));
+        return !member || member->getType()->getBaseElementTypeUnsafe()->isRecordType();
+      });
+  return mayBeSeveral ? "any '" + origin.field->getNameAsString() + "' in '" +
+                            origin.decl->getNameAsString() + "'"
+                      : "'" + origin.name() + "'";
+}
+
 void assumeApart(ArrayRef<Hazard> hazards, FixBuilder &builder, FunctionFacts &facts) {
   for (const Hazard &hazard : hazards) {
     if (areCompared(hazard.read->origin, hazard.write->origin, facts))
@@ -45,11 +61,11 @@ void assumeApart(ArrayRef<Hazard> hazards, FixBuilder &builder, FunctionFacts &f
     auto nameOf = [&](const Access &it) {
       const VarDecl *slice =
           hazard.read->origin == hazard.write->origin ? sliceOf(it, facts) : nullptr;
-      return slice ? slice->getNameAsString() : it.origin.name();
+      return slice ? "'" + slice->getNameAsString() + "'" : describe(it.origin, facts.tree);
     };
     std::string a = nameOf(*hazard.read);
     std::string b = nameOf(*hazard.write);
-    builder.assume("'" + std::min(a, b) + "' and '" + std::max(a, b) + "' never overlap");
+    builder.assume(std::min(a, b) + " and " + std::max(a, b) + " never overlap");
   }
 }
 

@@ -17,24 +17,40 @@ public:
   bool VisitCXXConstructExpr(const CXXConstructExpr *call) override {
     return add(call->getConstructor());
   }
+  bool VisitCallExpr(const CallExpr *call) override {
+    return call->getDirectCallee() || call->isInstantiationDependent() ||
+           isa<CXXPseudoDestructorExpr>(call->getCallee());
+  }
+  bool VisitCXXDeleteExpr(const CXXDeleteExpr *deletion) override {
+    return addDestructorOf(deletion->getDestroyedType());
+  }
   bool VisitExpr(const Expr *expr) override {
+    return !expr->isPRValue() || addDestructorOf(expr->getType());
+  }
+
+  bool addDestructorOf(QualType type) {
     const CXXRecordDecl *made =
-        expr->isPRValue() && !expr->getType().isNull()
-            ? expr->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()
-            : nullptr;
+        type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     return !made || !made->hasDefinition() || add(made->getDestructor());
   }
 
+  /// False if it stands for code that cannot be followed.
   bool add(const Decl *decl) {
     if (const auto *variable = dyn_cast_or_null<VarDecl>(decl);
         variable && isSharedVariable(*variable))
       variables.insert(variable);
     else if (variable && variable->isFileVarDecl())
       reached.insert(variable);
-    if (const auto *function = dyn_cast_or_null<FunctionDecl>(decl);
-        function && function->getDefinition())
+    const auto *function = dyn_cast_or_null<FunctionDecl>(decl);
+    if (!function)
+      return true;
+    if (const auto *method = dyn_cast<CXXMethodDecl>(function); method && method->isVirtual())
+      return false;
+    if (function->getDefinition())
       reached.insert(function->getDefinition());
-    return true;
+    const FunctionDecl *pattern = function->getTemplateInstantiationPattern();
+    return function->isDefined() || function->isImplicit() || function->isDefaulted() ||
+           isFromSystem(*function) || (pattern && pattern->isDefined());
   }
 
   llvm::SetVector<const Decl *> reached;
@@ -43,11 +59,12 @@ public:
 
 } // namespace
 
-llvm::SetVector<const VarDecl *> sharedVariablesOf(const FunctionDecl &function) {
+std::optional<llvm::SetVector<const VarDecl *>> sharedVariablesOf(const FunctionDecl &function) {
   SharedFinder finder;
-  finder.add(&function);
+  finder.reached.insert(&function);
   for (size_t next = 0; next < finder.reached.size(); ++next)
-    finder.TraverseDecl(finder.reached[next]);
+    if (!finder.TraverseDecl(finder.reached[next]))
+      return std::nullopt;
   return std::move(finder.variables);
 }
 

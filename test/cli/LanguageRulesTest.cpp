@@ -411,3 +411,25 @@ __global__ void k(int *__restrict__ out, Pair pair, int n, int m, int other) {
     out[i] = 100 / )" + divisor + ";\n    " + (changes ? change : "") +
                                                 "\n  }\n}\n") == !changes);
 }
+
+TEST_CASE("no padding takes room that a callee out of sight may need") {
+  auto [call, isSeen] = GENERATE(table<std::string, bool>({{"op->plain()", true},
+                                                           {"op->chosen()", false},
+                                                           {"op->pointer()", false},
+                                                           {"op->elsewhere()", false},
+                                                           {"delete op", false}}));
+  CHECK(isFixedSafely("gpu-bank-conflict", R"(struct Op {
+  __device__ virtual ~Op() {}
+  __device__ void plain() {}
+  __device__ virtual void chosen() {}
+  __device__ void elsewhere();
+  void (*pointer)();
+};
+__global__ void k(float *out, Op *op) {
+  __shared__ float tile[32][32];
+  int t = threadIdx.x & 31;
+  tile[t][0] = out[t];
+  __syncthreads();
+  out[t] = tile[31 - t][0];
+  )" + call + ";\n}\n") == isSeen);
+}

@@ -469,3 +469,17 @@ TEST_CASE("a word of a parameter's type may be missing in this build") {
                   ", int n) {\n  for (int i = 0; i < n; ++i)\n    out[2 * i] = in[0] / n;\n}") ==
         fix);
 }
+
+TEST_CASE("a mixed call keeps the type that each compiler gives it") {
+  auto [value, type] = GENERATE(table<std::string, std::string>({{"pow(x, 2)", "auto"},
+                                                                 {"pow(x, m)", "auto"},
+                                                                 {"sinf(x) * power", "auto"},
+                                                                 {"pow(x, 2.0f)", "float"},
+                                                                 {"powf(x, 2)", "float"}}));
+  CHECK_THAT(fixed("#include <hip/hip_runtime.h>\n" + kernel("k", R"(  float x = in[t];
+  auto square = pow(x, 2), power = square;
+  for (int i = 0; i < n; ++i)
+    out[i] = in[i] / ()" + value + ");"),
+                   {"--fix", "--checks=-*,gpu-loop-invariant"}),
+             Contains("const " + type + " "));
+}

@@ -5,7 +5,8 @@
 
 namespace clang::gputidy {
 
-/// Those that it names, or any function that it names or calls, if only implicitly.
-llvm::SetVector<const VarDecl *> sharedVariablesOf(const FunctionDecl &function);
+/// Those that it names, or any function that it names or calls, if only implicitly. Nothing if a
+/// call may lead to code that is out of sight.
+std::optional<llvm::SetVector<const VarDecl *>> sharedVariablesOf(const FunctionDecl &function);
 
 } // namespace clang::gputidy
