@@ -17,8 +17,7 @@ static bool isReachedByAll(const Stmt &statement, Variation inside, FunctionFact
   if (isKernel(facts.function))
     return !own.has(Variation::Axes | Variation::Loaded | Variation::Unclear);
   ArrayRef<Call> calls = threads.program.calls.callsTo(facts.function);
-  const auto *method = dyn_cast<CXXMethodDecl>(&facts.function);
-  if (threads.program.calls.isAddressTaken(facts.function) || (method && method->isVirtual()))
+  if (threads.program.calls.mayBeCalledUnseen(facts.function))
     return false;
   return !calls.empty() && llvm::all_of(calls, [&](const Call &call) {
     FunctionFacts *caller = threads.program.facts.of(*call.caller);

@@ -297,6 +297,8 @@ private:
   /// Each kernel's spare bytes are shared out among its functions with arrays, since all of
   /// them may be padded in one round.
   Room findRoom() const {
+    if (!context.threads.program.calls.areAllUsersInSight(facts.function))
+      return {};
     Room room{context.threads.target.sharedBytes};
     SmallVector<const FunctionDecl *> users =
         context.threads.program.calls.kernelsUsing(facts.function);

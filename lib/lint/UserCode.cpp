@@ -44,7 +44,13 @@ std::vector<const FunctionDecl *> UserCode::definitions() {
     if (const auto *variable = dyn_cast<VarDecl>(&decl);
         variable && variable->isFileVarDecl() && variable->getInit())
       program.calls.addInitializer(*variable->getInit());
+    if (const auto *field = dyn_cast<FieldDecl>(&decl); field && field->getInClassInitializer())
+      program.calls.addInitializer(*field->getInClassInitializer());
     const auto *function = dyn_cast<FunctionDecl>(&decl);
+    if (function)
+      for (const ParmVarDecl *parameter : function->parameters())
+        if (const Expr *value = parameter->getInit())
+          program.calls.addInitializer(*value);
     if (function && !function->isImplicit() && !isFromSystem(*function) &&
         function->doesThisDeclarationHaveABody() && function->getBody() && !function->isDefaulted())
       functions.push_back(function);

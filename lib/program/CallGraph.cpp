@@ -99,9 +99,11 @@ bool CallGraph::runsInKernel(const FunctionDecl &function) {
 void CallGraph::addInitializer(const Stmt &value) {
   for (SmallVector<const Stmt *> pending = {&value}; !pending.empty();)
     if (const Stmt *node = pending.pop_back_val()) {
-      if (const auto *name = dyn_cast<DeclRefExpr>(node);
-          name && isa<FunctionDecl>(name->getDecl()))
-        addressed.insert(cast<FunctionDecl>(name->getDecl())->getCanonicalDecl());
+      const auto *name = dyn_cast<DeclRefExpr>(node);
+      const auto *member = dyn_cast<MemberExpr>(node);
+      const ValueDecl *named = member ? member->getMemberDecl() : nullptr;
+      if (const auto *function = dyn_cast_or_null<FunctionDecl>(name ? name->getDecl() : named))
+        addressed.insert(function->getCanonicalDecl());
       if (!isa<LambdaExpr>(node))
         pending.append(node->child_begin(), node->child_end());
     }
@@ -112,24 +114,41 @@ ArrayRef<Call> CallGraph::callsTo(const FunctionDecl &callee) const {
   return found == calls.end() ? ArrayRef<Call>() : ArrayRef(found->second);
 }
 
-SmallVector<const FunctionDecl *> CallGraph::kernelsUsing(const FunctionDecl &function) const {
-  SmallVector<const FunctionDecl *> kernels;
+bool CallGraph::mayBeCalledUnseen(const FunctionDecl &function) const {
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  // A structured binding calls `get`.
+  return isAddressTaken(function) || isa<CXXConstructorDecl, CXXDestructorDecl>(function) ||
+         (method && method->isVirtual()) || function.getOverloadedOperator() == OO_Equal ||
+         function.getDeclName().isAnyOperatorNewOrDelete() || identifierOf(&function) == "get";
+}
+
+/// Itself, and those that call it at any depth below a kernel.
+llvm::SetVector<const FunctionDecl *> CallGraph::usersOf(const FunctionDecl &function) const {
   llvm::SetVector<const FunctionDecl *> reached;
   reached.insert(&function);
   for (size_t next = 0; next < reached.size(); ++next) {
     const FunctionDecl &user = *reached[next];
-    if (user.isDependentContext())
+    if (user.isDependentContext() || isKernel(user))
       continue;
-    if (isKernel(user)) {
-      kernels.push_back(&user);
-      continue;
-    }
     for (const Call &call : callsTo(user))
       reached.insert(call.caller);
     // A lambda may be handed to the SDK, whose calls are not followed.
     if (isLambdaCallOperator(&user) && isDeviceCode(outermostFunction(user)))
       reached.insert(&outermostFunction(user));
   }
+  return reached;
+}
+
+bool CallGraph::areAllUsersInSight(const FunctionDecl &function) const {
+  return llvm::all_of(usersOf(function), [&](const FunctionDecl *it) {
+    return isKernel(*it) || !mayBeCalledUnseen(*it);
+  });
+}
+
+SmallVector<const FunctionDecl *> CallGraph::kernelsUsing(const FunctionDecl &function) const {
+  SmallVector<const FunctionDecl *> kernels = usersOf(function).takeVector();
+  llvm::erase_if(kernels,
+                 [](const FunctionDecl *it) { return !isKernel(*it) || it->isDependentContext(); });
   return kernels;
 }
 

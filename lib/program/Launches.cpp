@@ -128,7 +128,7 @@ void Launches::read(const Call &start, const FunctionDecl &kernel, KernelLaunche
                return it.caller == call.caller;
              });
     });
-    if (callers.empty() || isRecursive || calls.isAddressTaken(outermost) ||
+    if (callers.empty() || isRecursive || calls.mayBeCalledUnseen(outermost) ||
         Wrappers.isPassedBy(launch.wrappers.size() + 1) ||
         Ways.isPassedBy(ways + callers.size() - 1)) {
       found.all.push_back(std::move(launch));

@@ -21,8 +21,22 @@ public:
     return call->getDirectCallee() || call->isInstantiationDependent() ||
            isa<CXXPseudoDestructorExpr>(call->getCallee());
   }
+  bool VisitCXXInheritedCtorInitExpr(const CXXInheritedCtorInitExpr *call) override {
+    return add(call->getConstructor());
+  }
+  bool VisitCXXNewExpr(const CXXNewExpr *creation) override {
+    return add(creation->getOperatorNew());
+  }
+  bool VisitCXXDestructorDecl(const CXXDestructorDecl *destructor) override {
+    const CXXRecordDecl &record = *destructor->getParent();
+    return llvm::all_of(
+               record.bases(),
+               [&](const CXXBaseSpecifier &it) { return addDestructorOf(it.getType()); }) &&
+           llvm::all_of(record.fields(),
+                        [&](const FieldDecl *it) { return addDestructorOf(it->getType()); });
+  }
   bool VisitCXXDeleteExpr(const CXXDeleteExpr *deletion) override {
-    return addDestructorOf(deletion->getDestroyedType());
+    return add(deletion->getOperatorDelete()) && addDestructorOf(deletion->getDestroyedType());
   }
   bool VisitExpr(const Expr *expr) override {
     return !expr->isPRValue() || addDestructorOf(expr->getType());

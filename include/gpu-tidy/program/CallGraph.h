@@ -21,7 +21,7 @@ public:
   CallGraph(SyntaxTrees &trees, Variables &variables) : trees(trees), variables(variables) {}
 
   void add(const FunctionDecl &caller);
-  /// For the value of a variable outside functions, which may be a table of kernels.
+  /// For a value outside functions, such as a table of kernels or a default argument.
   void addInitializer(const Stmt &value);
 
   ArrayRef<Call> callsTo(const FunctionDecl &callee) const;
@@ -29,6 +29,10 @@ public:
   bool isAddressTaken(const FunctionDecl &function) const {
     return addressed.contains(function.getCanonicalDecl());
   }
+  /// `callsTo` may lack some of its calls, as the language makes them, or a pointer does.
+  bool mayBeCalledUnseen(const FunctionDecl &function) const;
+  /// Neither it nor any function on the way to it may be, so `kernelsUsing` has them all.
+  bool areAllUsersInSight(const FunctionDecl &function) const;
   /// Some code may set the kernel's attributes, and so give it more shared memory.
   bool isConfigured(const FunctionDecl &kernel) const {
     return configured.contains(kernel.getCanonicalDecl()) || isAddressTaken(kernel);
@@ -42,6 +46,7 @@ public:
 
 private:
   void addCallsOf(const FunctionDecl &caller, SmallVectorImpl<const FunctionDecl *> &pending);
+  llvm::SetVector<const FunctionDecl *> usersOf(const FunctionDecl &function) const;
   const FunctionDecl *kernelIn(const Expr &pointer);
 
   SyntaxTrees &trees;

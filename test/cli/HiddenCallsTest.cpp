@@ -1,0 +1,66 @@
+// Calls that the source does not spell where they happen.
+#include "support/Sandbox.h"
+
+using namespace testing;
+
+namespace {
+
+bool hasFix(const std::string &check, const std::string &source) {
+  Sandbox box;
+  box.write("a.cu", source);
+  Linted linted = box.lint({"--checks=-*," + check, "a.cu"});
+  INFO(source << linted.err);
+  REQUIRE(linted.findings.size() == 1);
+  return linted.findings.front().fix != "none";
+}
+
+const std::string Conflict = R"(
+  __shared__ float tile[32][32];
+  tile[threadIdx.x & 31][0] = 1;
+  __syncthreads();
+  sink = tile[0][threadIdx.x & 31];
+)";
+
+std::string filling(const std::string &floats) {
+  return "__shared__ float rest[" + floats + "];\nrest[threadIdx.x] = sink;\nsink = rest[7];\n";
+}
+
+} // namespace
+
+TEST_CASE("padding counts the shared memory on both sides of a hidden call") {
+  auto [declarations, use] = GENERATE(table<std::string, std::string>({
+      {"template <class F> __device__ void run(F f) { f(); }", "run(helper);"},
+      {"struct A { __device__ virtual void f() {} };\n"
+       "struct B : A { __device__ void f() override { helper(); } };",
+       "B b; A &a = b; a.f();"},
+      {"struct A { __device__ ~A() { helper(); } };", "A a;"},
+      {"struct A { __device__ ~A() { helper(); } };\nstruct B { A a; };", "B b;"},
+      {"struct A { int x = helper(); };", "A a;"},
+      {"__device__ void run(int = helper()) {}", "run();"},
+      {"struct A { __device__ A(int) { helper(); } };\nstruct B : A { using A::A; };", "B b(1);"},
+      {"struct A { __device__ void *operator new(size_t) { helper(); return &sink; } };", "new A;"},
+      {"struct A { __device__ void operator delete(void *) { helper(); } };", "delete (A *)&sink;"},
+  }));
+  auto source = [&](const std::string &inHelper, const std::string &inKernel,
+                    const std::string &call) {
+    return "__device__ float sink;\n__device__ int helper() {\n" + inHelper + "return 0;\n}\n" +
+           declarations + "\n__global__ void k() {\n" + inKernel + call + "\n}\n";
+  };
+  CHECK_FALSE(hasFix("gpu-bank-conflict", source(Conflict, filling("11264"), use)));
+  CHECK_FALSE(hasFix("gpu-bank-conflict", source(filling("11264"), Conflict, use)));
+  CHECK(hasFix("gpu-bank-conflict", source(filling("256"), Conflict, "helper();")));
+}
+
+TEST_CASE("no barrier goes into a constructor that another may inherit") {
+  std::string racing =
+      "(float *cells) {\n  cells[threadIdx.x] = 1;\n  sink = cells[threadIdx.x ^ 64];\n}";
+  auto source = [](const std::string &declarations, const std::string &use) {
+    return "#define sink cells[512 + threadIdx.x]\n" + declarations +
+           "\n__global__ void k() {\n  __shared__ float cells[1024];\n  " + use + "\n}\n";
+  };
+  CHECK(hasFix("gpu-data-race", source("__device__ void step" + racing, "step(cells);")));
+  CHECK_FALSE(
+      hasFix("gpu-data-race",
+             source("struct A { __device__ A" + racing + " };\nstruct B : A { using A::A; };",
+                    "A a(cells);\n  __syncthreads();\n  if (threadIdx.x == 1) B b(cells);")));
+}
