@@ -35,7 +35,7 @@ bool isLibraryHeader(StringRef name) {
 } // namespace
 
 bool isSourceName(StringRef path) {
-  return hasExtension(path, {".hip", ".cu", ".cpp", ".cc", ".cxx", ".c++", ".c"});
+  return hasExtension(path, {".hip", ".cu", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"});
 }
 
 bool isHeaderName(StringRef path) {

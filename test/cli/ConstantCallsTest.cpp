@@ -41,7 +41,9 @@ TEST_CASE("calls that differ in any part keep their own values") {
             Table + "__global__ void k(int *out) {\n  constexpr int Two = 2, Three = 3;\n" +
                 "  constexpr int First = " + first + ";\n  constexpr int Second = " + second +
                 ";\n  static_assert(First != Second);\n}\n");
-  CHECK(box.lint({"a.hip"}).kernels == 1);
+  Linted linted = box.lint({"a.hip"});
+  CHECK(linted.kernels == 1);
+  CHECK(linted.skippedKernels == 0);
 }
 
 TEST_CASE("a call that is no constant is an error each time") {
@@ -55,6 +57,6 @@ __global__ void first(int *out) { constexpr int Value = quotient(0); *out = Valu
 __global__ void second(int *out) { constexpr int Value = quotient(0); *out = Value; }
 )");
   Linted linted = box.lint({"a.hip"});
-  CHECK(linted.kernels == 1);
+  CHECK(linted.kernels == 3);
   CHECK(linted.skippedKernels == 2);
 }

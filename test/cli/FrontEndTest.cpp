@@ -265,3 +265,10 @@ TEST_CASE("a project's wrapper of the runtime header is not taken for an SDK") {
   box.write("a.hip", "__global__ void k(float *out) { out[threadIdx.x * STRIDE] = 0; }\n");
   CHECK_THAT(box.tidy({"a.hip", "--", "-Icompat"}).out, Contains("stride of 6"));
 }
+
+TEST_CASE("a folder stands for its sources under each usual extension") {
+  std::string extension = GENERATE("hip", "cpp", "cc", "cxx", "C");
+  Sandbox box;
+  box.write("src/a." + extension, SafeFinding);
+  CHECK(box.lint({"src"}).findings.size() == 1);
+}

@@ -75,7 +75,7 @@ llvm::Error setUpProject() {
                   "        language: system\n"
                   "        verbose: true\n"
                   "        require_serial: true\n"
-                  "        files: \\.(hip|hiph|cu|cuh|c|cc|cpp|cxx|h|hh|hpp|hxx)$\n";
+                  "        files: \\.(hip|hiph|cu|cuh|c|C|cc|cpp|cxx|h|hh|hpp|hxx)$\n";
   return llvm::Error::success();
 }
 
