@@ -20,17 +20,14 @@ bool isRetiredKernel(const CheckContext &context) {
   const SourceManager &sources = context.facts.context.getSourceManager();
   if (!isKernel(kernel) || !kernel.getIdentifier() || kernel.isReferenced() || kernel.isExternC() ||
       kernel.getPreviousDecl() || context.facts.isFromTemplate() ||
-      source.file() != sources.getMainFileID())
+      source.file() != sources.getMainFileID() || !source.isLaunchedInText(kernel.getName()))
     return false;
   Span file{0, sources.getFileIDSize(source.file())};
   unsigned own = source.expansionOf(kernel.getLocation()).begin;
-  bool isNamedInCode = llvm::any_of(source.tokensIn(file), [&](const RawToken &it) {
+  return llvm::none_of(source.tokensIn(file), [&](const RawToken &it) {
     return it.span.begin != own && source.text(it.span) == kernel.getName() &&
            !isSwitchedOff(it.span.begin, source);
   });
-  return !isNamedInCode &&
-         llvm::Regex("[^_[:alnum:]]" + llvm::Regex::escape(kernel.getName()) + "[[:space:]]*<< *<")
-             .match(source.text(file));
 }
 
 } // namespace clang::gputidy

@@ -140,6 +140,19 @@ std::vector<RawToken> UnitText::tokensIn(FileID file, Span span) const {
   return tokens;
 }
 
+bool UnitText::isLaunchedInText(StringRef name, FileID file) {
+  auto [entry, isNew] = launchedNames.try_emplace(file);
+  if (StringRef text = preprocessor.getSourceManager().getBufferData(file); isNew)
+    for (size_t at = text.find("<<"); at != StringRef::npos; at = text.find("<<", at + 2))
+      if (StringRef word = text.take_front(at).rtrim();
+          text.drop_front(at + 2).ltrim(' ').starts_with("<")) {
+        auto start = llvm::find_if_not(llvm::reverse(word),
+                                       [](char it) { return isAsciiIdentifierContinue(it); });
+        entry->second.insert(word.take_back(start - word.rbegin()));
+      }
+  return entry->second.contains(name);
+}
+
 void UnitText::expand(StringRef name, SourceLocation at, Expansion &expansion) const {
   const IdentifierInfo &identifier = *preprocessor.getIdentifierInfo(name);
   expansion.pragmas += name == "_Pragma";

@@ -31,6 +31,7 @@ public:
   std::vector<RawToken> tokensIn(Span span) const { return unitText.tokensIn(fileId, span); }
   Expansion withMacrosExpanded(Span span) const { return unitText.expansionOf(fileId, span); }
   ArrayRef<Conditional> conditionals() const { return unitText.conditionalsIn(fileId); }
+  bool isLaunchedInText(StringRef name) const { return unitText.isLaunchedInText(name, fileId); }
   /// Holds a directive other than a loop's pragma, so another build or place may see other code.
   bool hasDirective(Span span) const;
 

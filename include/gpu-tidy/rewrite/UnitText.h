@@ -58,6 +58,8 @@ public:
   bool isSetConditionally(StringRef macro, FileID file) {
     return directivesIn(file).macros.contains(macro);
   }
+  /// It stands before a `<<<` somewhere in the file, if only in a comment.
+  bool isLaunchedInText(StringRef name, FileID file);
   /// The length that the file's lines keep to.
   unsigned lineLimitOf(FileID file);
 
@@ -73,6 +75,7 @@ private:
   Preprocessor &preprocessor;
   std::map<FileID, Directives> directives;
   std::map<FileID, unsigned> lineLimits;
+  std::map<FileID, llvm::DenseSet<StringRef>> launchedNames;
   mutable std::map<std::tuple<FileID, unsigned, unsigned>, Expansion> expansions;
 };
 
