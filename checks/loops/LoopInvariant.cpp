@@ -2,6 +2,7 @@
 #include "../support/Wording.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
 #include "gpu-tidy/patterns/LaunchedCounts.h"
+#include "gpu-tidy/patterns/RecordAccesses.h"
 #include "gpu-tidy/patterns/ViewAccesses.h"
 
 namespace clang::gputidy {
@@ -87,6 +88,17 @@ private:
     return std::nullopt;
   }
 
+  /// It only loads, from a cache, or from shared memory where a condition already spares it.
+  bool isCheap(const Expr &value, const Obstacle &obstacle) {
+    return obstacle.kind != Obstacle::Kind::Call &&
+           !hasAny(facts.effects.effectsIn(value), Effect::Costly) &&
+           llvm::all_of(facts.effects.accessesIn(value), [&](const Access &it) {
+             return it.origin.isLocal() || context.work.of(facts).isCheapReload(it) ||
+                    (obstacle.kind == Obstacle::Kind::Condition &&
+                     likelySpaceOf(it, facts) == Space::Shared);
+           });
+  }
+
   void report(InvariantValue invariant, ArrayRef<InvariantValue> later) {
     const Expr &value = *invariant.value;
     Finding finding{.range = value.getSourceRange(), .fix = bestFix(invariant)};
@@ -100,7 +112,8 @@ private:
     std::string loop = describe(*invariant.loop, value, context) + describeFellows(fellows);
     if (obstacle) {
       const Loop *innermost = facts.loops.around(value);
-      if (!innermost || !isCoveredByLaunch(*innermost, facts, context.threads.program))
+      if ((!innermost || !isCoveredByLaunch(*innermost, facts, context.threads.program)) &&
+          !isCheap(value, *obstacle))
         finding.severity = Severity::Warning;
       finding.message = subject + " is loaded again on every iteration of " + loop + ": " +
                         describe(*obstacle, context);

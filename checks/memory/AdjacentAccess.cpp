@@ -62,14 +62,26 @@ bool startsOffBoundary(const Neighbours &group, FunctionFacts &facts) {
          }) == 1;
 }
 
+/// Extents that are loaded again in each iteration seldom change, so only the counter is followed.
+Polynomial stepByCounter(const Polynomial &address, const Loop &loop, FunctionFacts &facts) {
+  Polynomial stride = facts.inductions.strideOf(address, loop);
+  if (stride.isKnown())
+    return stride;
+  Polynomial now = facts.symbols.lowBitsOf(address);
+  Polynomial next = now;
+  for (const Induction &it : facts.inductions.of(loop))
+    if (it.step.isKnown())
+      next = facts.symbols.substitute(next, it.symbol, Polynomial::of(it.symbol) + it.step);
+  return next - now;
+}
+
 /// NVIDIA's wide accesses have 2, 4, 8 or 16 bytes, and start at a multiple of that.
 bool suitsNvidia(const Neighbours &group, CheckContext &context) {
   FunctionFacts &facts = context.facts;
   Integer bytes = group.components * group.elementSize;
   const Loop *loop = facts.loops.around(*group.lowest().at);
-  Polynomial stride = loop
-                          ? facts.inductions.strideOf(facts.values.addressOf(group.lowest()), *loop)
-                          : Polynomial();
+  Polynomial stride =
+      loop ? stepByCounter(facts.values.addressOf(group.lowest()), *loop, facts) : Polynomial();
   return llvm::isPowerOf2_32(group.components) && !startsOffBoundary(group, facts) &&
          stride.constant().value_or(0) % bytes == 0 && laneStepOf(group, context) % bytes == 0;
 }

@@ -30,6 +30,8 @@ StringRef describe(Cost::Kind kind) {
 /// Its loop, or the whole function, is short enough for the savings in it to show.
 bool pays(const Cost &cost, ArrayRef<Cost> all, CheckContext &context) {
   const LoopNest &loops = context.facts.loops;
+  if (cost.kind != Cost::Kind::Total && context.work.of(context.facts).isCheapReload(*cost.kept))
+    return false;
   if (const Loop *loop = loops.around(*cost.kept->at);
       loop && cost.kind != Cost::Kind::Reload &&
       isCoveredByLaunch(*loop, context.facts, context.threads.program))

@@ -75,7 +75,7 @@ private:
       return false;
     for (const IndexSite::Index &index : site->indices) {
       Polynomial value = facts.values.valueOf(*index.expr);
-      if (value.constant())
+      if (value.constant() || readsFinishedCounter(*index.expr))
         continue;
       Variation variation = threads.waves.firstIn(facts, Waves::Extent::WholeBlock)
                                 .resolved(threads.uniformities.of(facts).of(*index.expr));
@@ -99,6 +99,24 @@ private:
       }
     }
     return false;
+  }
+
+  /// After a loop of a constant count, the optimizer knows where its counter stands.
+  bool readsFinishedCounter(const Expr &index) {
+    ArrayRef<Access> reads = facts.effects.accessesIn(index);
+    if (reads.size() != 1 || !reads.front().origin.variable())
+      return false;
+    const Access &read = reads.front();
+    const Loop *loop = nullptr;
+    for (const Access *write : facts.effects.writesTo(read.origin))
+      if (write->node < read.node)
+        loop = facts.loops.around(*write->at);
+    return loop && !facts.tree.contains(*loop->stmt, index) && loop->earlyExits.empty() &&
+           facts.tripsOf(*loop).exact &&
+           llvm::any_of(facts.inductions.of(*loop), [&](const Induction &it) {
+             return it.variable == read.origin.variable() && it.start.constant() &&
+                    it.step.constant();
+           });
   }
 
   /// Such as the bin of an angle.

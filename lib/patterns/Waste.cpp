@@ -129,6 +129,22 @@ double WorkProfile::shareOfLoop(double cost, SourceLocation location) {
   return waste / (1 + waste + workBefore[loop->whole.end] - workBefore[loop->whole.begin]);
 }
 
+bool WorkProfile::isCheapReload(const Access &load) {
+  // On AMD, one that nothing can change moves to the scalar unit, which is a real gain.
+  if (threads.target.vendor == Dialect::Hip || !load.lvalue || load.writes ||
+      !threads.waves.firstIn(facts).valuesOf(facts.values.addressOf(load), *load.at).isUniform())
+    return false;
+  if (!stridedLoops) {
+    stridedLoops.emplace();
+    for (const RecordAccesses &record : accessesBySpace(Space::Global, facts, threads))
+      if (record.pattern.hasGaps && record.coveredBytes == record.pattern.size &&
+          wastesSegments(record.pattern, threads.target))
+        stridedLoops->insert(facts.loops.around(*record.members.front()->at));
+  }
+  const Loop *loop = facts.loops.around(*load.at);
+  return !loop || stridedLoops->contains(loop);
+}
+
 double WorkProfile::runsAt(SourceLocation location) {
   const Stmt *innermost = &nodeAt(location);
   // A finding at a loop's keyword is about its body.

@@ -44,11 +44,12 @@ Launched shapesOf(const KernelLaunches &launches) {
 }
 
 /// Where every launch shows that much of its block.
-std::optional<unsigned> rowLengthOf(const KernelLaunches &launches) {
-  auto row = launches.all.empty() ? std::nullopt : launches.all.front().block[0];
-  return row > 0 && row <= MostThreads &&
-                 llvm::all_of(launches.all, [&](const Launch &it) { return it.block[0] == row; })
-             ? std::optional<unsigned>(*row)
+std::optional<unsigned> commonExtentOf(const KernelLaunches &launches, unsigned axis) {
+  auto extent = launches.all.empty() ? std::nullopt : launches.all.front().block[axis];
+  return extent > 0 && extent <= MostThreads &&
+                 llvm::all_of(launches.all,
+                              [&](const Launch &it) { return it.block[axis] == extent; })
+             ? std::optional<unsigned>(*extent)
              : std::nullopt;
 }
 
@@ -138,9 +139,17 @@ BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {
   auto bound = boundOf(function, program);
   unsigned threads = bound.value_or(UsualThreads);
   unsigned highestAxis = axisUseOf(function, program).highest;
-  if (auto row = rowLengthOf(program.launches.of(function));
-      row && highestAxis > 0 && *row < threads)
-    return {{*row, threads / *row, 1}, Source::Assumed};
+  const KernelLaunches &launches = program.launches.of(function);
+  bool hasOneRow = commonExtentOf(launches, 1) == 1;
+  if (highestAxis == 2 && commonExtentOf(launches, 2) == 1)
+    highestAxis = 1;
+  if (highestAxis == 1 && hasOneRow)
+    highestAxis = 0;
+  if (auto row = commonExtentOf(launches, 0); row && highestAxis > 0 && *row < threads)
+    return {{*row, hasOneRow ? 1 : threads / *row, hasOneRow ? threads / *row : 1},
+            Source::Assumed};
+  if (hasOneRow && highestAxis == 2 && threads > UsualRowLength)
+    return {{UsualRowLength, 1, threads / UsualRowLength}, Source::Assumed};
   if (threads > UsualEdge * UsualEdge && highestAxis == 2)
     return {{UsualEdge, UsualEdge, threads / UsualEdge / UsualEdge}, Source::Assumed};
   if (threads > UsualRowLength && highestAxis > 0)

@@ -237,3 +237,66 @@ TEST_CASE("one running offset gains little among many accesses") {
   CHECK(storing("in[t]") == 1);
   CHECK(storing("in[t] + in[m] + in[n]") == 0);
 }
+
+TEST_CASE("a counter that a constant loop leaves behind keeps no array in scratch") {
+  auto upTo = [](const std::string &bound) {
+    return warningsOf("gpu-scratch-memory", kernel("k", R"(int h[64] = {}, at;
+  for (int i = 0; i < n; ++i) {
+#pragma unroll
+    for (at = 1; at < )" + bound + R"(; at++)
+      h[at] += h[at - 1] + t;
+    idx[i] = h[at - 1];
+  })"),
+                      "a.cu");
+  };
+  CHECK(upTo("9") == 0);
+  CHECK(upTo("m") == 1);
+}
+
+TEST_CASE("an axis of one thread parts no block, though another's extent is unknown") {
+  auto [axis, block, warnings] =
+      GENERATE(table<std::string, std::string, size_t>({{"y", "n", 0},
+                                                        {"z", "n, m", 0},
+                                                        {"y", "n, 1, m", 0},
+                                                        {"y", "n, m", 1},
+                                                        {"z", "n, 1, m", 1}}));
+  CHECK(warningsOf("gpu-divergent-barrier",
+                   R"(__global__ void k(int *out, int n) {
+  out[threadIdx.x + threadIdx.y + threadIdx.z] = 0;
+  for (int i = threadIdx.)" +
+                       axis + R"(; i < n; i += 64)
+    __syncthreads();
+}
+void run(int *out, int n, int m) { k<<<1, dim3()" +
+                       block + ")>>>(out, n); }",
+                   "a.cu") == warnings);
+}
+
+TEST_CASE("a column's number times a tile's width stays within its row") {
+  auto from = [](const std::string &start) {
+    return warningsOf("gpu-index-overflow",
+                      "__global__ void k(float *out, size_t width) {\n  size_t column = 32 * "
+                      "blockIdx.x;\n  out[" +
+                          start + " + column] = 0;\n}",
+                      "a.cu");
+  };
+  CHECK(from("blockIdx.y * width") == 0);
+  CHECK(from("threadIdx.x") == 1);
+}
+
+TEST_CASE("a pair that moves by one element cannot be one access, whatever its pitch") {
+  auto stepping = [](const std::string &step) {
+    return warningsOf("gpu-adjacent-access",
+                      R"(__global__ void k(int *out, const int *in, const int *pitch, int n) {
+  for (int i = 0; i < n; i += )" +
+                          step + R"() {
+    int at = i + 2 * threadIdx.x * *pitch;
+    out[at] = in[0];
+    out[at + 1] = in[9];
+  }
+})",
+                      "a.cu");
+  };
+  CHECK(stepping("2") == 1);
+  CHECK(stepping("1") == 0);
+}

@@ -230,3 +230,26 @@ TEST_CASE("a record in a loop that never runs is linted like any other") {
   CHECK(result.kernels == 1);
   CHECK_THAT(result.err, !Contains("crashed"));
 }
+
+TEST_CASE("on NVIDIA, a load that all lanes share is lost beside a strided access") {
+  auto at = [](const std::string &index, const std::string &file) {
+    return warningsOf("gpu-loop-invariant",
+                      kernel("k", "for (int i = 0; i < n; ++i)\n  out[" + index + "] = in[0];"),
+                      file);
+  };
+  CHECK(at("t * 64 + i * m", "a.hip") == 1);
+  CHECK(at("t * 64 + i * m", "a.cu") == 0);
+  CHECK(at("t + i * m", "a.cu") == 1);
+}
+
+TEST_CASE("a load that only a condition pins is cheap in shared memory") {
+  auto from = [](const std::string &array) {
+    return severitiesOf("gpu-loop-invariant", kernel("k", R"(__shared__ float cells[256];
+  for (int i = 0; i < n; ++i)
+    if (i % m == 1)
+      out[t + i * m] = )" + array + "[threadIdx.x];",
+                                                     true));
+  };
+  CHECK(from("in") == Words{"warning"});
+  CHECK(from("cells") == Words{"remark"});
+}

@@ -29,6 +29,10 @@ public:
   /// Of the work of the innermost loop there, for something that costs that much each time.
   double shareOfLoop(double cost, SourceLocation location);
 
+  /// All lanes load the same address, which a cache serves at once, and the innermost loop waits
+  /// for a strided access anyway. Outside loops, that they agree is enough.
+  bool isCheapReload(const Access &load);
+
 private:
   const Stmt &nodeAt(SourceLocation location) const;
   double runsForEachRunOf(const Stmt &parent, const Stmt &child);
@@ -39,6 +43,7 @@ private:
   /// By node number.
   std::vector<double> runs;
   std::vector<double> workBefore = {1};
+  std::optional<llvm::SmallPtrSet<const Loop *, 4>> stridedLoops;
 };
 
 /// Weighs waste against the work of its kernel, by which findings are ranked.

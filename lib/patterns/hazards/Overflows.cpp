@@ -42,7 +42,8 @@ bool staysInSlice(const Touch &touch, const Factors &lead, const KernelModel &mo
   };
   return llvm::any_of(touch.offset.terms(), [&](const Polynomial::Term &it) {
     return it.factors.size() > lead.size() && !isNarrow(it) &&
-           llvm::any_of(lead, [&](SymbolId id) { return llvm::is_contained(it.factors, id); });
+           (lead.size() == 1 ||
+            llvm::any_of(lead, [&](SymbolId id) { return llvm::is_contained(it.factors, id); }));
   });
 }
 
