@@ -81,6 +81,12 @@ Polynomial HostValues::heldBy(const Expr &lvalue) {
     return extentsOf(
         *member->getBase())[cast<FieldDecl>(member->getMemberDecl())->getFieldIndex() % 3];
   }
+  // A wrapper's `this` may be another object than its caller's.
+  if (const auto *member = dyn_cast<MemberExpr>(&lvalue);
+      member && namesVariables && wrappers.empty() &&
+      isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()))
+    if (auto type = integerType(lvalue.getType()))
+      return named(*member->getMemberDecl(), type);
   const VarDecl *variable = isa<DeclRefExpr>(lvalue) ? variableOf(lvalue) : nullptr;
   if (!variable)
     return Polynomial::unknown();

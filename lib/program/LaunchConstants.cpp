@@ -86,6 +86,29 @@ std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program 
   });
 }
 
+bool isBlockExtentAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
+                                const FunctionDecl &kernel, unsigned axis, Program &program) {
+  ArrayRef<Launch> launches = program.launches.of(kernel).all;
+  return !launches.empty() && llvm::all_of(launches, [&](const Launch &launch) {
+    if (!launch.blockArgument())
+      return false;
+    Symbols ofHost;
+    LaunchTerms terms = termsOf(launch, ofHost, program);
+    Polynomial passed;
+    for (const Polynomial::Term &term : value.terms()) {
+      Polynomial product = term.coefficient;
+      for (SymbolId id : term.factors) {
+        const ParmVarDecl *parameter = parameterOf(symbols[id], symbols);
+        if (!parameter || !launch.argumentFor(*parameter))
+          return false;
+        product = product * terms.arguments[parameter->getFunctionScopeIndex()];
+      }
+      passed += product;
+    }
+    return ofHost.unwrapWide(passed - terms.block[axis]).asMeant().constant() == 0;
+  });
+}
+
 std::optional<Integer> blockExtentAtEveryLaunch(const FunctionDecl &kernel, unsigned axis,
                                                 Program &program) {
   return agreedBy(kernel, program, [&](const Launch &it) { return it.block[axis]; });

@@ -95,6 +95,36 @@ Comparison inLaunchedUnits(Comparison test, FunctionFacts &facts, Program &progr
   return test;
 }
 
+/// It tests `threadIdx.x`, give or take whole blocks, against what the launches make `blockDim.x`.
+bool testsBlockExtent(const Expr &condition, const Comparison &test, FunctionFacts &facts,
+                      Program &program) {
+  if (test.kind != Comparison::Kind::NotNegative)
+    return false;
+  return llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+    Polynomial thread = facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::Thread, axis});
+    Polynomial extent = facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::BlockSize, axis});
+    auto withoutBlocks = [&](const Polynomial &it) {
+      Polynomial meant = facts.symbols.unwrapWide(it).asMeant();
+      return facts.symbols.substitute(meant, [&](SymbolId id) {
+        return Polynomial::of(id) == extent ? std::optional(Polynomial()) : std::nullopt;
+      });
+    };
+    Polynomial slack = facts.symbols.unwrapWide(test.slack).asMeant();
+    for (const Loop *loop = facts.loops.around(condition); loop; loop = loop->parent) {
+      if (withoutBlocks(facts.inductions.strideOf(slack, *loop)).constant() != 0)
+        return false;
+      slack = facts.inductions.atStart(slack, *loop);
+    }
+    slack = withoutBlocks(slack);
+    return slack.isKnown() &&
+           llvm::any_of(std::array{slack + thread + 1, thread - slack},
+                        [&](const Polynomial &bound) {
+                          return isBlockExtentAtEveryLaunch(bound, facts.symbols, facts.function,
+                                                            axis, program);
+                        });
+  });
+}
+
 /// The condition mentions the thread to no effect, as in `for (i = threadIdx.x; i < 1024; i +=
 /// 256)`.
 bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, SampleWave &block,
@@ -108,7 +138,8 @@ bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, SampleWave &bl
          (isSettledByRanges(*test, facts.symbols) ||
           mayBeAboutBlockSize(test->slack, facts.symbols) ||
           isAlikeInEachIteration(condition, inLaunchedUnits(*test, facts, program), facts, block) ||
-          staysUniform(condition, *test, facts, block));
+          staysUniform(condition, *test, facts, block) ||
+          testsBlockExtent(condition, *test, facts, program));
 }
 
 std::optional<Kind> kindOf(const Stmt &owner, const Stmt &node, const SyntaxTree &tree) {

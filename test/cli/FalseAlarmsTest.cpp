@@ -300,3 +300,23 @@ TEST_CASE("a pair that moves by one element cannot be one access, whatever its p
   CHECK(stepping("2") == 1);
   CHECK(stepping("1") == 0);
 }
+
+TEST_CASE("a guard parts no block whose extent is the guard's own bound") {
+  auto [head, block, warnings] = GENERATE(table<std::string, std::string, size_t>({
+      {"if (threadIdx.x < n)", "side", 0},
+      {"if (threadIdx.x < n)", "side + 1", 1},
+      {"if (threadIdx.x < n - 1)", "side", 1},
+      {"if (threadIdx.x >= n) *out = 0; else", "side", 0},
+      {"if (threadIdx.y < n * n)", "8, side * side", 0},
+      {"if (threadIdx.y < n * n)", "side * side, 8", 1},
+      {"for (int i = 0; i < n; i += blockDim.x) if (i + threadIdx.x < n)", "side", 0},
+      {"for (int i = 0; i < n; i += 3) if (i + threadIdx.x < n)", "side", 1},
+  }));
+  std::string host = GENERATE("struct Layer { void run(int *out, int side) {",
+                              "struct Layer { int side; void run(int *out) {");
+  INFO(head << " in " << block << " of " << host);
+  CHECK(warningsOf("gpu-divergent-barrier",
+                   "__global__ void k(int *out, int n) {\n  " + head + " __syncthreads();\n}\n" +
+                       host + " k<<<1, dim3(" + block + ")>>>(out, side); } };",
+                   "a.cu") == warnings);
+}
