@@ -3,16 +3,6 @@
 
 using namespace testing;
 
-namespace {
-
-bool isFixedSafely(const std::string &check, const std::string &code) {
-  std::string source = "#include <hip/hip_runtime.h>\n#include <algorithm>\n" + code;
-  INFO(source);
-  return fixed(source, {"--fix", "--checks=-*," + check}) != source;
-}
-
-} // namespace
-
 TEST_CASE("a switch over all enumerators may still match none") {
   std::string leave = GENERATE("break", "return");
   CHECK(isFixedSafely("gpu-loop-invariant", "enum class Op : int { Add, Sub };\n" +
@@ -94,17 +84,6 @@ template __global__ void k(float *, float, float);
 )") == (use.front() == 's'));
 }
 
-TEST_CASE("a tile is not padded where the address of a maximum shows its layout") {
-  std::string use =
-      GENERATE("std::max(tile[1][0], tile[2][0])", "*(&std::max(tile[1][0], tile[2][0]) + 32)");
-  CHECK(isFixedSafely("gpu-bank-conflict", R"(__global__ void k(float *out) {
-  __shared__ float tile[32][32];
-  unsigned x = threadIdx.x % 32, y = threadIdx.y % 32;
-  tile[x][y] = out[x];
-  __syncthreads();
-  out[x] = )" + use + ";\n}\n") == (use.front() == 's'));
-}
-
 TEST_CASE("no barrier goes into a function that a pointer may call") {
   std::string call = GENERATE(
       "",
@@ -157,35 +136,6 @@ __global__ void k(float *__restrict__ out, const Bits *__restrict__ in, float x,
     bits = in[i];
   }
 })"));
-}
-
-TEST_CASE("a tile is not padded where a doubling column leaves its row") {
-  std::string limit = GENERATE("32", "128");
-  std::string source = R"(#include <hip/hip_runtime.h>
-__global__ void k(float *out) {
-  __shared__ float tile[32][32];
-  unsigned x = threadIdx.x % 32;
-  tile[x][0] = out[x];
-  __syncthreads();
-  for (int j = 1; j < )" +
-                       limit + "; j *= 2)\n    out[x] += tile[x][j];\n}\n";
-  CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-bank-conflict"}) != source) ==
-        (limit == "32"));
-}
-
-TEST_CASE("a flat tile is not padded where its column jumps about") {
-  std::string column = GENERATE("j", "j * 3 % 40");
-  std::string source = R"(#include <hip/hip_runtime.h>
-__global__ void k(float *out) {
-  __shared__ float tile[32 * 32];
-  unsigned x = threadIdx.x % 32;
-  tile[x * 32 + 1] = out[x];
-  __syncthreads();
-  for (int j = 0; j < 32; ++j)
-    out[x] += tile[x * 32 + )" +
-                       column + "];\n}\n";
-  CHECK((fixed(source, {"--fix-notes", "--checks=-*,gpu-bank-conflict"}) != source) ==
-        (column == "j"));
 }
 
 TEST_CASE("components at a run-time index are not the whole vector") {
@@ -410,26 +360,4 @@ __global__ void k(int *__restrict__ out, Pair pair, int n, int m, int other) {
   for (int i = 0; i < n; ++i) {
     out[i] = 100 / )" + divisor + ";\n    " + (changes ? change : "") +
                                                 "\n  }\n}\n") == !changes);
-}
-
-TEST_CASE("no padding takes room that a callee out of sight may need") {
-  auto [call, isSeen] = GENERATE(table<std::string, bool>({{"op->plain()", true},
-                                                           {"op->chosen()", false},
-                                                           {"op->pointer()", false},
-                                                           {"op->elsewhere()", false},
-                                                           {"delete op", false}}));
-  CHECK(isFixedSafely("gpu-bank-conflict", R"(struct Op {
-  __device__ virtual ~Op() {}
-  __device__ void plain() {}
-  __device__ virtual void chosen() {}
-  __device__ void elsewhere();
-  void (*pointer)();
-};
-__global__ void k(float *out, Op *op) {
-  __shared__ float tile[32][32];
-  int t = threadIdx.x & 31;
-  tile[t][0] = out[t];
-  __syncthreads();
-  out[t] = tile[31 - t][0];
-  )" + call + ";\n}\n") == isSeen);
 }

@@ -5,17 +5,6 @@ using namespace testing;
 
 namespace {
 
-/// The kind of the one finding's fix.
-std::string fixOf(const std::string &check, const std::string &source, Words arguments = {}) {
-  Sandbox box;
-  box.write("a.hip", "#include <hip/hip_runtime.h>\n" + source + "\n");
-  arguments.insert(arguments.begin(), {"--checks=-*," + check, "a.hip"});
-  Linted linted = box.lint(arguments);
-  INFO(source << linted.err);
-  REQUIRE(linted.findings.size() == 1);
-  return linted.findings.front().fix;
-}
-
 std::string onTarget(const std::string &there, const std::string &here) {
   return "#ifdef __gfx1100__\n" + there + "\n#else\n" + here + "\n#endif\n";
 }
@@ -169,23 +158,6 @@ template <> struct std::tuple_element<0, Source> { using type = int; };
              Contains("1 kernel analysed") && Contains("0 warnings, 0 remarks"));
 }
 
-TEST_CASE("padding is safe only if every launch keeps to the rows") {
-  auto [launches, fix] = GENERATE(table<std::string, std::string>({
-      {"launch(out, 32); launch(out, 16);", "safe"},
-      {"launch(out, 32); launch(out, 1024);", "none"},
-      {"launch(out, 32); launch(out, n);", "assumed"},
-  }));
-  CHECK(fixOf("gpu-bank-conflict", R"(static __global__ void k(float *out, int row) {
-  __shared__ float tile[64][32];
-  tile[row][threadIdx.x] = out[0];
-  __syncthreads();
-  out[0] = tile[threadIdx.x % 32][0];
-}
-static void launch(float *out, int threads) { k<<<1, threads>>>(out, 1); }
-void all(float *out, int n) { )" + launches +
-                                       " }") == fix);
-}
-
 TEST_CASE("no wide access rests on a layout or an index that another build changes") {
   auto [declarations, body] = GENERATE(table<std::string, std::string>({
       {"", "alignas(16) __shared__ float s[64];\nfloat a = s[2 * m];\ns[2 * m + GAP] = 7;\nout[0] "
@@ -255,24 +227,6 @@ TEST_CASE("a loop that runs in this build keeps its guard for the others") {
   CHECK_THAT(fixed("#define N 8\n" + source, arguments), Contains("const int") && !Contains("?"));
   CHECK_THAT(fixed("#ifndef N\n#define N 8\n#endif\n" + source, arguments),
              Contains(" = N > 0 ? n / m : 0;"));
-}
-
-TEST_CASE("padding rests on a block's size only if every launch is in sight") {
-  auto [kind, otherLaunch, fix] = GENERATE(table<std::string, std::string, std::string>({
-      {"static", "", "safe"},
-      {"", "", "assumed"},
-      {"static", "#ifdef WIDE\nk<<<1, 64>>>(out);\n#endif\n", "assumed"},
-      {"__launch_bounds__(32)", "", "safe"},
-  }));
-  CHECK(fixOf("gpu-bank-conflict", "__global__ " + kind + R"( void k(float *out) {
-  __shared__ float tile[64][32];
-  tile[threadIdx.x][0] = 1;
-  __syncthreads();
-  out[threadIdx.x] = tile[blockIdx.x & 31][threadIdx.x];
-}
-void run(float *out) {
-  k<<<1, 32>>>(out);
-)" + otherLaunch + "}") == fix);
 }
 
 TEST_CASE("no fix rests on what an earlier #if does or leaves out") {
@@ -360,21 +314,6 @@ TEST_CASE("a factor whose type another build chooses is not widened") {
   long start = row * width;
   out[start] = 0;
 })") == "none");
-}
-
-TEST_CASE("padding a flat tile is safe only for launch bounds that no build changes") {
-  std::string source = R"(
-__global__ void __launch_bounds__(BLOCK) k(float *out) {
-  __shared__ float tile[64 * 32];
-  int t = threadIdx.x;
-  for (int r = 0; r < 32; ++r)
-    tile[r * 32 + t] = r;
-  __syncthreads();
-  for (int c = 0; c < 32; ++c)
-    out[c * 32 + t] = tile[t * 32 + c];
-})";
-  CHECK(fixOf("gpu-bank-conflict", "#define BLOCK 32" + source) == "safe");
-  CHECK(fixOf("gpu-bank-conflict", source, {"--", "-DBLOCK=32"}) == "assumed");
 }
 
 TEST_CASE("pointers are proved apart only if no build passes others") {

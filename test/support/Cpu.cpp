@@ -129,4 +129,10 @@ std::string fixed(const std::string &source, const Words &arguments) {
   return result;
 }
 
+bool isFixedSafely(const std::string &check, const std::string &code) {
+  std::string source = "#include <hip/hip_runtime.h>\n#include <algorithm>\n" + code;
+  INFO(source);
+  return fixed(source, {"--fix", "--checks=-*," + check}) != source;
+}
+
 } // namespace testing

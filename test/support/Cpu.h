@@ -31,4 +31,7 @@ Words differences(const std::vector<Rewrite> &rewrites, const Words &flags = {})
 /// The source after a run with these arguments. Also checks that a second run changes nothing.
 std::string fixed(const std::string &source, const Words &arguments);
 
+/// Whether `--fix` with one check changes HIP code.
+bool isFixedSafely(const std::string &check, const std::string &code);
+
 } // namespace testing

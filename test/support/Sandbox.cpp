@@ -90,6 +90,16 @@ size_t warningsOf(const std::string &check, const std::string &source, const std
   return box.lint({"--min-severity=warning", "--checks=-*," + check, file}).findings.size();
 }
 
+std::string fixOf(const std::string &check, const std::string &source, Words arguments) {
+  Sandbox box;
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n" + source + "\n");
+  arguments.insert(arguments.begin(), {"--checks=-*," + check, "a.hip"});
+  Linted linted = box.lint(arguments);
+  INFO(source << linted.err);
+  REQUIRE(linted.findings.size() == 1);
+  return linted.findings.front().fix;
+}
+
 std::string contentsOf(const std::string &path) {
   auto text = clang::gputidy::readFile(path);
   if (!text)

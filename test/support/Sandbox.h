@@ -82,6 +82,9 @@ std::string outputFor(const std::string &source, Words arguments,
 size_t warningsOf(const std::string &check, const std::string &source,
                   const std::string &file = "a.hip");
 
+/// The kind of the one finding's fix, in HIP code.
+std::string fixOf(const std::string &check, const std::string &source, Words arguments = {});
+
 std::string contentsOf(const std::string &path);
 
 /// An environment variable's value, or else the usual one.

@@ -176,13 +176,15 @@ const Stmt *loopBodyOf(const Stmt &stmt) {
 }
 
 bool SyntaxTree::hasSideEntrance() const {
-  return llvm::any_of(order, [&](const Stmt *node) {
-    if (!isa<SwitchCase>(node))
-      return isa<LabelStmt>(node);
-    const Stmt *outer = parentOf(*node);
-    return !isa<SwitchCase, SwitchStmt>(outer) &&
-           !(isa<CompoundStmt>(outer) && isa_and_nonnull<SwitchStmt>(parentOf(*outer)));
-  });
+  if (!sideEntrance)
+    sideEntrance = llvm::any_of(order, [&](const Stmt *node) {
+      if (!isa<SwitchCase>(node))
+        return isa<LabelStmt>(node);
+      const Stmt *outer = parentOf(*node);
+      return !isa<SwitchCase, SwitchStmt>(outer) &&
+             !(isa<CompoundStmt>(outer) && isa_and_nonnull<SwitchStmt>(parentOf(*outer)));
+    });
+  return *sideEntrance;
 }
 
 bool SyntaxTree::isStatement(const Stmt &stmt) const {

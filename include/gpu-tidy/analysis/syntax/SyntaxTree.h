@@ -91,6 +91,7 @@ private:
   llvm::DenseMap<const Decl *, const DeclStmt *> declarations;
   unsigned deepest = 0;
   bool lambdaSeen = false;
+  mutable std::optional<bool> sideEntrance;
 };
 
 /// The tree of each function of a translation unit, without its lambdas' bodies, built once.
