@@ -34,6 +34,10 @@ void report(const Neighbours &group, CheckContext &context) {
   if (context.optimizer.sizeAround(*first.access->at) >
       (group.components - 1) * MostInstructionsPerSaving)
     finding.severity = Severity::Remark;
+  // NVIDIA's cache serves the second half, so a pair saves one instruction and no traffic.
+  if (context.threads.target.vendor == Dialect::Cuda && group.components == 2 &&
+      !mayRepeat(*first.access->at, context.facts, context.threads.program))
+    finding.severity = Severity::Remark;
   finding.fix = joinedAccessFix(group, isBlocked, context);
   context.report(std::move(finding));
 }

@@ -219,10 +219,11 @@ TEST_CASE("a slot that each iteration resets holds no total") {
 
 TEST_CASE("a pair that starts at an odd index cannot be one access on NVIDIA") {
   auto from = [](const std::string &first) {
-    return warningsOf("gpu-adjacent-access",
-                      "__global__ void k(int *out, const int *in) {\n  int at = 2 * threadIdx.x" +
-                          first + ";\n  out[at] = in[0];\n  out[at + 1] = in[9];\n}",
-                      "a.cu");
+    return warningsOf(
+        "gpu-adjacent-access",
+        "__global__ void k(int *out, const int *in, int n) {\n  int at = 2 * threadIdx.x" + first +
+            ";\n  while (n--) {\n    out[at] = in[0];\n    out[at + 1] = in[9];\n  }\n}",
+        "a.cu");
   };
   CHECK(from(" + 2") == 1);
   CHECK(from(" + 1") == 0);

@@ -253,3 +253,13 @@ TEST_CASE("a load that only a condition pins is cheap in shared memory") {
   CHECK(from("in") == Words{"warning"});
   CHECK(from("cells") == Words{"remark"});
 }
+
+TEST_CASE("on NVIDIA, joining a pair pays only in a loop") {
+  auto under = [](const std::string &head, const std::string &file) {
+    return warningsOf("gpu-adjacent-access",
+                      kernel("k", head + "{ out[2 * t] = in[0]; out[2 * t + 1] = in[9]; }"), file);
+  };
+  CHECK(under("", "a.hip") == 1);
+  CHECK(under("", "a.cu") == 0);
+  CHECK(under("while (n--)", "a.cu") == 1);
+}
