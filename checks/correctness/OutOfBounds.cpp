@@ -16,7 +16,7 @@ std::optional<Fix> tightened(const Expr &guard, CheckContext &context) {
   CodeBuilder builder = context.newFix(guard);
   builder.replace(builder.spanOf(test->getOperatorLoc()),
                   BinaryOperator::getOpcodeStr(opcode).str());
-  builder.assume("the bound is a count, and not the last index");
+  builder.assume("the element at the bound itself is not meant to be used");
   return builder.finish("leave the bound out", guard.getSourceRange());
 }
 

@@ -86,7 +86,11 @@ bool CheckContext::isRewritable() {
 
 bool CheckContext::mayLackSdk() {
   const FunctionDecl *shared = hostSideOf(facts.function);
-  return shared && isDeviceCode(*shared) &&
+  if (!shared || !isDeviceCode(*shared))
+    return false;
+  const SourceManager &sources = facts.context.getSourceManager();
+  StringRef file = sources.getFilename(sources.getExpansionLoc(shared->getLocation()));
+  return !(file.ends_with(".cu") || file.ends_with(".hip")) ||
          variants.ofText(shared->getAttr<CUDAHostAttr>()->getRange()) != Variant::None;
 }
 

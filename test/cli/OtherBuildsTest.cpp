@@ -186,6 +186,16 @@ TEST_CASE("code that a plain C++ compiler may see gets nothing that it lacks") {
       "none");
 }
 
+TEST_CASE("a header's function for both sides may go to a plain C++ compiler") {
+  std::string marks = GENERATE("__device__", "__host__ __device__");
+  Sandbox box;
+  box.write("sum.h", marks + " inline float sum(const float *p) {\n  return p[0] + p[1];\n}\n");
+  box.write("a.hip", "#include <hip/hip_runtime.h>\n#include \"sum.h\"\n");
+  Linted linted = box.lint({"--checks=-*,gpu-adjacent-access", "a.hip"});
+  REQUIRE(linted.findings.size() == 1);
+  CHECK(linted.findings.front().fix == (marks == "__device__" ? "assumed" : "none"));
+}
+
 TEST_CASE("no fix assumes an alignment that the launch takes away") {
   auto [change, fix] = GENERATE(table<std::string, std::string>(
       {{"p = all;", "assumed"}, {"p = all + 1;", "none"}, {"++p;", "none"}}));
