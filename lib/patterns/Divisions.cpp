@@ -96,6 +96,8 @@ SmallVector<const BinaryOperator *> findUnflattening(FunctionFacts &facts) {
     });
   };
   SmallVector<const BinaryOperator *> found;
+  // One routine gives the quotient and the remainder of the same operands, however often.
+  std::set<std::pair<Polynomial, Polynomial>> routines;
   for (const Stmt *node : facts.tree.nodes()) {
     const BinaryOperator *division = divisionAt(*node);
     if (!division || !typeOfDivision(*division)->isIntegerType() ||
@@ -105,10 +107,14 @@ SmallVector<const BinaryOperator *> findUnflattening(FunctionFacts &facts) {
     for (const Loop *loop = facts.loops.around(*node); loop; loop = loop->parent)
       dividend = facts.inductions.atStart(dividend, *loop);
     if (mentionsThread(dividend) && isRunTime(*division->getRHS(), facts) &&
-        !mentionsThread(facts.values.valueOf(*division->getRHS())))
+        !mentionsThread(facts.values.valueOf(*division->getRHS()))) {
       found.push_back(division);
+      routines.emplace(dividend, facts.values.valueOf(*division->getRHS()));
+    }
   }
-  return found.size() >= FewestThatUnflatten ? found : SmallVector<const BinaryOperator *>();
+  return found.size() >= FewestThatUnflatten && routines.size() > 1
+             ? found
+             : SmallVector<const BinaryOperator *>();
 }
 
 } // namespace clang::gputidy

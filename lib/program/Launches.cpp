@@ -93,6 +93,17 @@ const Expr *Launch::gridArgument() const { return configured(*expr, 0); }
 const Expr *Launch::blockArgument() const { return configured(*expr, 1); }
 const Expr *Launch::sharedBytesArgument() const { return configured(*expr, 2); }
 
+bool Launch::passesNull(unsigned position) const {
+  if (!blockArgument() || position >= expr->getNumArgs())
+    return false;
+  const Expr *argument = expr->getArg(position);
+  if (const auto *usual = dyn_cast<CXXDefaultArgExpr>(argument))
+    argument = usual->getExpr();
+  return argument->getType()->isPointerType() &&
+         argument->IgnoreParenCasts()->isNullPointerConstant(
+             caller->getASTContext(), Expr::NPC_ValueDependentIsNotNull) != Expr::NPCK_NotNull;
+}
+
 const Launch::Argument *Launch::argumentFor(const ValueDecl &parameter) const {
   const auto *declared = dyn_cast<ParmVarDecl>(&parameter);
   return declared && declared->getFunctionScopeIndex() < arguments.size()

@@ -132,6 +132,9 @@ void Walker::bindParameters() {
       value = parameters.size() == 1 && terms.integerType(type) && parameter->isUsed()
                   ? globalThreadNumber()
                   : terms.opaque(type);
+    else if (model.scenario.launch &&
+             model.scenario.launch->passesNull(parameter->getFunctionScopeIndex()))
+      value = 0;
     else if (!given.isKnown() || !terms.integerType(type))
       value = terms.argument(type, parameter->getNameAsString());
     if (MemoryObject *object = terms.has(value, Role::Object) ? slotAt(value).object : nullptr) {

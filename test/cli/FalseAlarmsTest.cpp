@@ -321,3 +321,32 @@ TEST_CASE("a guard parts no block whose extent is the guard's own bound") {
                        host + " k<<<1, dim3(" + block + ")>>>(out, side); } };",
                    "a.cu") == warnings);
 }
+
+TEST_CASE("a matrix operation counts as the few instructions that it becomes") {
+  auto unrolling = [](const std::string &count) {
+    return warningsOf("gpu-loop-pragma", R"(#include <mma.h>
+using namespace nvcuda::wmma;
+__global__ void k(fragment<accumulator, 16, 16, 16, float> *sums,
+                  fragment<matrix_a, 16, 16, 16, half, row_major> a,
+                  fragment<matrix_b, 16, 16, 16, half, row_major> b) {
+#pragma unroll
+  for (int i = 0; i < )" + count + R"(; ++i)
+    mma_sync(sums[i], a, b, sums[i]);
+})",
+                      "a.cu");
+  };
+  CHECK(unrolling("128") == 0);
+  CHECK(unrolling("16384") == 1);
+}
+
+TEST_CASE("a quotient and a remainder of the same operands are one division") {
+  auto taking = [](const std::string &third) {
+    return warningsOf("gpu-invariant-division",
+                      R"(__global__ void k(int *out, size_t width, size_t height) {
+  size_t at = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  out[at] = at / width + at % width * ()" +
+                          third + ");\n}\n");
+  };
+  CHECK(taking("at / width") == 0);
+  CHECK(taking("at / height") == 1);
+}

@@ -217,3 +217,16 @@ TEST_CASE("the steps of a reduction that each race with themselves are one findi
   __syncthreads();
   out[t] = sums[threadIdx.x];)")) == 1);
 }
+
+TEST_CASE("a path that needs a pointer is not taken where the launch passes none") {
+  auto [arguments, warnings] = GENERATE(table<std::string, size_t>(
+      {{"out, nullptr", 0}, {"out, (int *)0", 0}, {"out", 0}, {"out, out + 1", 1}}));
+  CHECK(warningsOf("gpu-data-race", R"(__global__ void k(int *out, int *pool = nullptr) {
+  if (pool != nullptr)
+    *out += 1;
+}
+void run(int *out) {
+  k<<<1, 64>>>(out, nullptr);
+  k<<<1, 64>>>()" + arguments + ");\n}\n",
+                   "a.cu") == warnings);
+}

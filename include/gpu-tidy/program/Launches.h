@@ -48,6 +48,8 @@ struct Launch {
   const Expr *blockArgument() const;
   const Expr *sharedBytesArgument() const;
   /// Null if the launch lacks it.
+  /// The argument at that position is a null pointer as written.
+  bool passesNull(unsigned position) const;
   const Argument *argumentFor(const ValueDecl &parameter) const;
 };
 

@@ -265,8 +265,14 @@ void EffectCollector::visitIntrinsic(const CallExpr &call, Intrinsic intrinsic) 
     addPointerArguments(call);
 }
 
+/// Its source is long, but it becomes an instruction or two.
+static bool isMatrixOperation(const FunctionDecl *callee) {
+  const auto *scope = callee ? dyn_cast<NamespaceDecl>(callee->getDeclContext()) : nullptr;
+  return identifierOf(scope).ends_with("wmma") && isFromSystem(*callee);
+}
+
 void EffectCollector::visitCallee(const CallSite &call, const CallSummary &summary) {
-  unsigned cost = summary.cost;
+  unsigned cost = isMatrixOperation(call.callee) ? 2 : summary.cost;
   for (auto [parameter, saved] : summary.foldable)
     if (const Expr *argument = call.argumentFor(*parameter);
         argument && isConstant(*argument, function.getASTContext()))

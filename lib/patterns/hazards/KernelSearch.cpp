@@ -43,8 +43,8 @@ static std::vector<std::optional<Integer>> numbersOf(const Launch &launch) {
   std::vector<std::optional<Integer>> numbers = {launch.dynamicSharedBytes};
   llvm::append_range(numbers,
                      llvm::concat<const std::optional<Integer>>(launch.block, launch.grid));
-  for (const Launch::Argument &argument : launch.arguments)
-    numbers.push_back(argument.constant);
+  for (auto [position, argument] : llvm::enumerate(launch.arguments))
+    numbers.push_back(launch.passesNull(position) ? 0 : argument.constant);
   return numbers;
 }
 
