@@ -43,12 +43,15 @@ std::string messageFor(const ExtractGroup &group, CheckContext &context) {
 std::optional<Fix> dotProductFix(const DotProduct &product, CheckContext &context) {
   FunctionFacts &facts = context.facts;
   const Stmt *statement = facts.tree.statementOf(*product.sum);
-  StringRef processor = facts.context.getTargetInfo().getTargetOpts().CPU;
+  auto lacksDotProduct = [](StringRef processor) {
+    unsigned number = 0;
+    return processor.consume_front("sm_") && !processor.consumeInteger(10, number) && number < 61;
+  };
   if (!statement || !product.isWhole || context.threads.target.vendor != Dialect::Cuda ||
-      facts.function.hasAttr<CUDAHostAttr>() || processor.starts_with("sm_5") ||
-      processor == "sm_60" || !variableOf(*product.left) || !variableOf(*product.right) ||
-      facts.hasTemplateType(*product.left) || facts.hasTemplateType(*product.right) ||
-      !facts.effects.isPure(*product.sum) ||
+      facts.function.hasAttr<CUDAHostAttr>() ||
+      llvm::any_of(context.settings.processors, lacksDotProduct) || !variableOf(*product.left) ||
+      !variableOf(*product.right) || facts.hasTemplateType(*product.left) ||
+      facts.hasTemplateType(*product.right) || !facts.effects.isPure(*product.sum) ||
       hasAny(context.variants.in(*product.sum), Variant::Value | Variant::Code))
     return std::nullopt;
   CodeBuilder builder = context.newFix(*statement);

@@ -299,12 +299,16 @@ private:
   Room findRoom() const {
     if (!context.threads.program.calls.areAllUsersInSight(facts.function))
       return {};
-    Room room{context.threads.target.sharedBytes};
+    Integer limit = context.threads.target.sharedBytes;
+    for (const std::string &processor : context.settings.processors)
+      if (auto other = targetNamed(processor))
+        limit = std::min<Integer>(limit, other->sharedBytes);
+    Room room{limit};
     SmallVector<const FunctionDecl *> users =
         context.threads.program.calls.kernelsUsing(facts.function);
     users.push_back(&facts.function);
     for (const FunctionDecl *user : users) {
-      Integer spare = context.threads.target.sharedBytes;
+      Integer spare = limit;
       llvm::SmallPtrSet<const DeclContext *, 4> sharers = {array.getDeclContext()};
       auto variables = sharedVariablesOf(*user);
       if (!variables)
@@ -328,7 +332,7 @@ private:
           if (launch.dynamicSharedBytes <= spare)
             launched = std::max(launched, launch.dynamicSharedBytes.value_or(0));
         }
-      room.usedBytes = std::max(room.usedBytes, context.threads.target.sharedBytes - spare);
+      room.usedBytes = std::max(room.usedBytes, limit - spare);
       room.bytes = std::min(room.bytes, (spare - launched) / static_cast<Integer>(sharers.size()));
     }
     return room;

@@ -227,6 +227,18 @@ private:
     return true;
   }
 
+  void addTarget(const std::string &name) {
+    std::string &slot = targetNamed(name) ? flags.architecture : flags.unknownArchitecture;
+    if (slot.empty())
+      slot = name;
+    if (slot == name || !targetNamed(name))
+      return;
+    std::string start = ("-D" + OtherTargetsMacro + "=").str();
+    auto list = llvm::find_if(flags.macros, [&](StringRef it) { return it.starts_with(start); });
+    (list == flags.macros.end() ? flags.macros.emplace_back(start) : *list) +=
+        StringRef(name).split(':').first.str() + "+";
+  }
+
   llvm::Error translateOne(StringRef word) {
     if (word.consume_front("@"))
       return readResponseFile(word);
@@ -249,10 +261,9 @@ private:
       flags.isClangCuda = value == "cuda" && !isNvcc;
     } else if (takes({"--offload-arch", "--cuda-gpu-arch", "--amdgpu-target", "-arch", "-gencode",
                       "--gpu-architecture", "--generate-code"})) {
-      std::string name = architectureIn(value);
-      if (std::string &slot = targetNamed(name) ? flags.architecture : flags.unknownArchitecture;
-          slot.empty())
-        slot = name;
+      addTarget(architectureIn(value));
+      for (StringRef part : llvm::split(value.split(',').second, ','))
+        addTarget(architectureIn(part));
     } else if (takes({"-Xptxas", "--ptxas-options"})) {
       addPtxasOptions();
     } else if (takes({"-maxrregcount", "--maxrregcount"})) {

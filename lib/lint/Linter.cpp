@@ -21,6 +21,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/TargetInfo.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Core/Diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -63,6 +64,17 @@ Target targetOf(const LintRequest &request) {
                        llvm::is_contained(parsedFor.Features, "+wavefrontsize64"));
 }
 
+std::vector<std::string> processorsOf(const LintRequest &request) {
+  std::string list;
+  if (const MacroInfo *others = request.preprocessor.getMacroInfo(
+          request.preprocessor.getIdentifierInfo(OtherTargetsMacro)))
+    for (const Token &token : others->tokens())
+      list += request.preprocessor.getSpelling(token);
+  list += request.context.getTargetInfo().getTargetOpts().CPU;
+  auto names = llvm::split(list, '+');
+  return {names.begin(), names.end()};
+}
+
 /// PTX has dots in its instructions, as in `mov.u32`, where AMD has underscores.
 bool isPtx(const Stmt *node) {
   const auto *assembly = dyn_cast<GCCAsmStmt>(node);
@@ -91,7 +103,7 @@ public:
         trust(request.roots, request.preprocessor, request.log),
         program([this](const FunctionDecl &it) { return trust.problemWith(it).empty(); }),
         threads(program, targetOf(request)), checks(request.config.enabledChecks()),
-        settings{request.config.checkOptions, request.dialect} {}
+        settings{request.config.checkOptions, request.dialect, processorsOf(request)} {}
 
   UnitReport run() {
     unit.seconds.resize(allChecks().size() + 1);

@@ -111,3 +111,34 @@ TEST_CASE("a broken database gets a clear error") {
   CHECK(result.status == 2);
   CHECK_THAT(result.err, Contains(cause));
 }
+
+TEST_CASE("a fix suits every target of the command") {
+  std::string tile = R"(__global__ void k(float *out) {
+  __shared__ float tile[256][64];
+  tile[threadIdx.x & 255][0] = 1;
+  __syncthreads();
+  *out = tile[0][blockIdx.x & 63];
+})";
+  std::string product = R"(__global__ void k(int *out, char4 p, char4 q) {
+  *out = p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w;
+})";
+  auto [command, isFixed] = GENERATE(table<std::string, bool>({
+      {"hipcc --offload-arch=gfx950", true},
+      {"hipcc --offload-arch=gfx950 --offload-arch=gfx90a:xnack+", false},
+      {"hipcc --offload-arch=gfx950,gfx90a", false},
+      {"nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_61,code=sm_61", true},
+      {"nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_60,code=sm_60", false},
+      {"nvcc -arch=sm_35", false},
+  }));
+  bool isHip = command.starts_with("hipcc");
+  Sandbox box;
+  box.write("a.cu", isHip ? tile : product);
+  box.write("compile_commands.json", R"([{"directory": ")" + box.path() +
+                                         R"(", "file": "a.cu", "command": ")" + command +
+                                         R"( -c a.cu"}])");
+  Linted linted =
+      box.lint({"-p", ".", "--checks=-*,gpu-bank-conflict,gpu-strided-extract", "a.cu"});
+  INFO(command << linted.err);
+  REQUIRE(linted.findings.size() == 1);
+  CHECK((linted.findings.front().fix != "none") == isFixed);
+}

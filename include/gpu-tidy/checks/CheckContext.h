@@ -48,6 +48,8 @@ struct CheckSettings {
   CheckOptions options;
   /// The language of the source, which need not be the target's vendor's.
   Dialect dialect = Dialect::Hip;
+  /// All that the source is built for, as far as its command shows. A fix must suit each.
+  std::vector<std::string> processors;
 };
 
 /// What the checks get for one function, and where they put their findings.

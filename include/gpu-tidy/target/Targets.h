@@ -36,4 +36,8 @@ Target resolveTarget(llvm::StringRef architecture, Dialect dialect, bool wantsWa
 
 llvm::StringRef defaultArchitecture(Dialect dialect);
 
+/// A command for several targets is parsed for the first. This macro lists the others, with a `+`
+/// after each, so that no fix takes what one of them lacks.
+constexpr llvm::StringRef OtherTargetsMacro = "__GPU_TIDY_OTHER_TARGETS__";
+
 } // namespace clang::gputidy
