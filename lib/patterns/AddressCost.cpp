@@ -94,6 +94,11 @@ std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
       trips.exact && optimizer.unrollingOf(loop) != OptimizerModel::Unrolling::Unlikely;
   bool isContiguous = magnitude(walk.step.constant().value_or(0)) == 1;
   const Expr &index = *site.indices.back().expr;
+  // A named index is mostly what the condition tests, so it has to be worked out anyway.
+  bool isConditional = !runsOnEveryIteration(*site.expr, loop, facts);
+  bool isTested = isConditional && variableOf(written(index));
+  if (walk.mayWrap && isTested)
+    return std::nullopt;
   if (walk.mayWrap) {
     // Unrolled copies gain only by merging, which a start that is a multiple allows already.
     Polynomial start =
@@ -107,8 +112,7 @@ std::optional<Rebuilt> whyRebuilt(const AddressWalk &walk, FunctionFacts &facts,
     return std::nullopt;
   if (SumShape(loop, facts).termsOf(index) > 2)
     return Rebuilt::LongSum;
-  // A named index is mostly what the condition tests, so it has to be worked out anyway.
-  if (!runsOnEveryIteration(*site.expr, loop, facts) && !variableOf(written(index)))
+  if (isConditional && !isTested)
     return Rebuilt::UnderCondition;
   return std::nullopt;
 }

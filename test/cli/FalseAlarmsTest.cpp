@@ -350,3 +350,13 @@ TEST_CASE("a quotient and a remainder of the same operands are one division") {
   CHECK(taking("at / width") == 0);
   CHECK(taking("at / height") == 1);
 }
+
+TEST_CASE("an index that its guard tests is worked out anyway") {
+  auto under = [](const std::string &guard) {
+    return warningsOf("gpu-loop-address", kernel("k", R"(for (unsigned i = 0; i < n; ++i) {
+    unsigned at = i * m + t;
+    )" + guard + " out[at] = 0;\n  }"));
+  };
+  CHECK(under("") == 1);
+  CHECK(under("if (at < n)") == 0);
+}
