@@ -102,7 +102,24 @@ bool showsBadOperand(const Stmt &code, SymbolId symbol, const Polynomial &value,
     auto constant = constantOf(operand);
     return constant && (*constant < 0 || *constant >= end);
   };
+  // Host compilers let a variable narrow in braces, but no constant that does not fit.
+  auto mayNarrow = [&](const ImplicitCastExpr &conversion) {
+    const Stmt *user = facts.tree.userOf(conversion);
+    const auto *construction = dyn_cast_or_null<CXXConstructExpr>(user);
+    auto from = IntegerType::of(conversion.getSubExpr()->getType(), facts.context);
+    auto to = IntegerType::of(conversion.getType(), facts.context);
+    if (!from || !(construction ? construction->isListInitialization()
+                                : isa_and_nonnull<InitListExpr>(user)))
+      return false;
+    constexpr Integer ExactInFloat = 1 << 24;
+    Interval room = to ? to->range() : Interval{-ExactInFloat, ExactInFloat};
+    auto constant = constantOf(*conversion.getSubExpr());
+    Interval given = constant ? Interval{*constant, *constant} : from->range();
+    return given.lowest < room.lowest || given.highest > room.highest;
+  };
   return llvm::any_of(facts.tree.nodesIn(code), [&](const Stmt *node) {
+    if (const auto *conversion = dyn_cast<ImplicitCastExpr>(node))
+      return mayNarrow(*conversion);
     if (const auto *element = dyn_cast<ArraySubscriptExpr>(node)) {
       const ConstantArrayType *array = facts.context.getAsConstantArrayType(
           element->getBase()->IgnoreParenImpCasts()->getType());

@@ -45,7 +45,7 @@ public:
     const Expr &amount = *call.getArg(1);
     if (!call.getType()->isIntegerType() || !written(amount).getType()->isIntegerType() ||
         written(amount).getType()->isEnumeralType() || facts.hasTemplateType(call) ||
-        hasChosenArithmetic(call, context) ||
+        hasChosenArithmetic(call, context) || isa<InitListExpr>(written(amount)) ||
         facts.context.getTypeSize(written(amount).getType()) >
             facts.context.getTypeSize(call.getType()) ||
         tree.statementOf(call) != &call)

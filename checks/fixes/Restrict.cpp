@@ -143,7 +143,7 @@ std::optional<Fix> restrictFix(ArrayRef<const ParmVarDecl *> parameters, CheckCo
   }
   if (!areAllocatedApart(context))
     builder.assume("what is reached through " + llvm::join(names, " or ") +
-                   " is reached through no other pointer");
+                   " is reached in no other way");
   std::optional<Fix> fix = builder.finish("add __restrict__", body.getSourceRange());
   // Hardly any signature has room for it on its line.
   if (fix)

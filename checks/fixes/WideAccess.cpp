@@ -1,5 +1,6 @@
 #include "WideAccess.h"
 
+#include "../support/Wording.h"
 #include "gpu-tidy/target/VectorTypes.h"
 
 namespace clang::gputidy {
@@ -18,14 +19,14 @@ std::optional<WideAccess> WideAccess::at(const Access &scalar, const Polynomial 
     return std::nullopt;
   Integer bytes = *facts.values.sizeOf(scalar) * components;
   WideAccess wide{&scalar, sdkVectorName(scalar.type, components), bytes,
-                  alignmentOf(address, scalar.origin, bytes, facts)};
+                  alignmentOf(address, scalar.origin, bytes, facts), &facts.tree};
   return wide.type.empty() || wide.alignment == Alignment::Doubtful ? std::nullopt
                                                                     : std::optional(wide);
 }
 
 Code WideAccess::lvalue(bool isWritten, const Stmt &place, CodeBuilder &builder) const {
   if (alignment != Alignment::Proven)
-    builder.assume("'" + scalar->origin.name() + "' is " + toString(bytes) + "-byte aligned");
+    builder.assume(describe(scalar->origin, *tree) + " is " + toString(bytes) + "-byte aligned");
   return through(CodeBuilder::prefix(UO_AddrOf, builder.copy(*scalar->lvalue, place)), isWritten,
                  builder);
 }

@@ -23,6 +23,7 @@ public:
   std::string type;
   Integer bytes;
   Alignment alignment;
+  const SyntaxTree *tree = nullptr;
 };
 
 } // namespace clang::gputidy

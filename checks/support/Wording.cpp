@@ -38,8 +38,7 @@ std::string describeFellows(size_t count) {
          " of its record";
 }
 
-/// An origin stands for a field of every record in its holder, however many there are.
-static std::string describe(Origin origin, const SyntaxTree &tree) {
+std::string describe(Origin origin, const SyntaxTree &tree) {
   bool mayBeSeveral =
       origin.field && isa<VarDecl>(origin.decl) &&
       llvm::any_of(tree.nodes(), [&](const Stmt *node) {

@@ -8,6 +8,9 @@ namespace clang::gputidy {
 /// Such as "the store to 'out'".
 std::string describe(const Access &access, const CheckContext &context);
 
+/// "'p->data'", or "any 'data' in 'p'" where that may be a field of several records.
+std::string describe(Origin origin, const SyntaxTree &tree);
+
 /// "the store is here" or "the load is here".
 Note noteAt(const Access &access);
 

@@ -56,3 +56,23 @@ TEST_CASE("a running offset leaves no unused variable behind") {
   out[t] = sum;)");
   CHECK(llvm::StringRef(result).contains("row = i * m") == (between == ","));
 }
+
+TEST_CASE("expansion writes no constant that narrows in braces") {
+  auto [pair, keepsCounter] =
+      GENERATE(table<std::string, bool>({{"unsigned v[2]{i - 1, 0}", true},
+                                         {"char v[2]{i * 100, 0}", true},
+                                         {"unsigned v[2]{i + 1, 0}", false}}));
+  std::string result = fixed("#include <hip/hip_runtime.h>\n" + kernel("k", R"(#pragma unroll
+  for (int i = 0; i < 3; ++i) {
+    )" + pair + ";\n    idx[i] = v[0];\n  }"),
+                             {"--fix", "--checks=-*,gpu-expand-loop-pragma"});
+  CHECK_THAT(result, !Contains("for ("));
+  CHECK(llvm::StringRef(result).contains(pair) == keepsCounter);
+}
+
+TEST_CASE("an amount in braces is not added to a local total") {
+  std::string amount = GENERATE("i", "{i}");
+  CHECK(fixOf("gpu-loop-accumulator",
+              kernel("k", "for (int i = 0; i < n; ++i)\n  atomicAdd(idx, " + amount + ");")) ==
+        (amount == "i" ? "assumed" : "none"));
+}

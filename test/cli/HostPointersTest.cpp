@@ -138,3 +138,24 @@ __global__ void k(const Job *jobs, Two two, int n) {
     )" + statement + "\n}\n");
   CHECK_THAT(box.tidy({"--checks=-*,gpu-loop-invariant", "a.hip"}).out, Contains(assumption));
 }
+
+TEST_CASE("an assumed alignment covers the record that the kernel means") {
+  CHECK_THAT(outputFor(R"(#include <hip/hip_runtime.h>
+struct Matrix { float *data; };
+__global__ void k(const Matrix *batch, float *out) {
+  const float *row = batch[1].data;
+  *out = row[0] + row[1] + row[2] + row[3];
+})",
+                       {"--checks=-*,gpu-adjacent-access"}),
+             Contains("any 'data' in 'batch' is 16-byte aligned"));
+}
+
+TEST_CASE("the assumption behind a restrict covers a global that is read by its name") {
+  CHECK_THAT(outputFor(R"(__device__ float scale;
+__global__ void k(float *out, const float *in, int n) {
+  out[0] = in[0] * scale;
+  out[n] = in[0] + scale;
+})",
+                       {"--checks=-*,gpu-missing-restrict"}, "a.cu"),
+             Contains("is reached in no other way"));
+}
