@@ -88,8 +88,10 @@ std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program 
 
 bool isBlockExtentAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
                                 const FunctionDecl &kernel, unsigned axis, Program &program) {
-  ArrayRef<Launch> launches = program.launches.of(kernel).all;
-  return !launches.empty() && llvm::all_of(launches, [&](const Launch &launch) {
+  const KernelLaunches &launches = program.launches.of(kernel);
+  if (launches.coverage == KernelLaunches::Coverage::Some)
+    return false;
+  return llvm::all_of(launches.all, [&](const Launch &launch) {
     if (!launch.blockArgument())
       return false;
     Symbols ofHost;

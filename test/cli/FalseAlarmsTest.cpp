@@ -322,6 +322,16 @@ TEST_CASE("a guard parts no block whose extent is the guard's own bound") {
                    "a.cu") == warnings);
 }
 
+TEST_CASE("a launch settles no guard of a kernel that a pointer may launch too") {
+  CHECK(warningsOf("gpu-divergent-barrier", R"(__global__ void k(int n) {
+  if (threadIdx.x < n)
+    __syncthreads();
+}
+void (*other)(int) = k;
+void run(int side) { k<<<1, side>>>(side); })",
+                   "a.cu") == 1);
+}
+
 TEST_CASE("a matrix operation counts as the few instructions that it becomes") {
   auto unrolling = [](const std::string &count) {
     return warningsOf("gpu-loop-pragma", R"(#include <mma.h>
