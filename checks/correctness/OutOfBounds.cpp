@@ -16,7 +16,8 @@ std::optional<Fix> tightened(const Expr &guard, CheckContext &context) {
   CodeBuilder builder = context.newFix(guard);
   builder.replace(builder.spanOf(test->getOperatorLoc()),
                   BinaryOperator::getOpcodeStr(opcode).str());
-  builder.assume("the element at the bound itself is not meant to be used");
+  builder.assume(
+      "an index equal to the bound is meant to be left out, with all that is done for it");
   return builder.finish("leave the bound out", guard.getSourceRange());
 }
 

@@ -38,9 +38,28 @@ std::string describeFellows(size_t count) {
          " of its record";
 }
 
+/// One of the type's members has the field, at any depth.
+static bool nestsField(QualType type, const FieldDecl &field, bool isMember = false) {
+  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition())
+    return false;
+  return (isMember && declaresSameEntity(record, field.getParent())) ||
+         llvm::any_of(record->bases(),
+                      [&](const CXXBaseSpecifier &it) {
+                        return nestsField(it.getType(), field, isMember);
+                      }) ||
+         llvm::any_of(record->fields(),
+                      [&](const FieldDecl *it) { return nestsField(it->getType(), field, true); });
+}
+
 std::string describe(Origin origin, const SyntaxTree &tree) {
+  if (!origin.field)
+    return "'" + origin.name() + "'";
+  const auto *method = dyn_cast<CXXMethodDecl>(origin.decl);
+  QualType holder = method ? method->getFunctionObjectParameterType()
+                           : origin.decl->getType().getNonReferenceType();
   bool mayBeSeveral =
-      origin.field && isa<VarDecl>(origin.decl) &&
+      nestsField(holder->isPointerType() ? holder->getPointeeType() : holder, *origin.field) ||
       llvm::any_of(tree.nodes(), [&](const Stmt *node) {
         const auto *name = dyn_cast<DeclRefExpr>(node);
         if (!name || name->getDecl()->getCanonicalDecl() != origin.decl->getCanonicalDecl())
@@ -49,7 +68,7 @@ std::string describe(Origin origin, const SyntaxTree &tree) {
         return !member || member->getType()->getBaseElementTypeUnsafe()->isRecordType();
       });
   return mayBeSeveral ? "any '" + origin.field->getNameAsString() + "' in '" +
-                            origin.decl->getNameAsString() + "'"
+                            (method ? "this" : origin.decl->getNameAsString()) + "'"
                       : "'" + origin.name() + "'";
 }
 

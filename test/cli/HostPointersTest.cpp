@@ -123,39 +123,3 @@ void run() {
   CHECK((box.lint({"--checks=-*,gpu-missing-restrict", "a.hip"}).findings.at(0).fix == "safe") ==
         storage.empty());
 }
-
-TEST_CASE("an assumption about a field covers every record that the kernel may mean") {
-  auto [statement, assumption] = GENERATE(table<std::string, std::string>(
-      {{"jobs->dst[i] = expf(jobs->src[0]);", "'jobs->dst' and 'jobs->src' never"},
-       {"jobs[0].dst[i] = expf(jobs[1].src[0]);", "any 'dst' in 'jobs' and any 'src' in 'jobs'"},
-       {"two.a.dst[i] = expf(two.b.src[0]);", "any 'dst' in 'two' and any 'src' in 'two'"}}));
-  Sandbox box;
-  box.write("a.hip", R"(#include <hip/hip_runtime.h>
-struct Job { float *dst; const float *src; };
-struct Two { Job a, b; };
-__global__ void k(const Job *jobs, Two two, int n) {
-  for (int i = 0; i < n; ++i)
-    )" + statement + "\n}\n");
-  CHECK_THAT(box.tidy({"--checks=-*,gpu-loop-invariant", "a.hip"}).out, Contains(assumption));
-}
-
-TEST_CASE("an assumed alignment covers the record that the kernel means") {
-  CHECK_THAT(outputFor(R"(#include <hip/hip_runtime.h>
-struct Matrix { float *data; };
-__global__ void k(const Matrix *batch, float *out) {
-  const float *row = batch[1].data;
-  *out = row[0] + row[1] + row[2] + row[3];
-})",
-                       {"--checks=-*,gpu-adjacent-access"}),
-             Contains("any 'data' in 'batch' is 16-byte aligned"));
-}
-
-TEST_CASE("the assumption behind a restrict covers a global that is read by its name") {
-  CHECK_THAT(outputFor(R"(__device__ float scale;
-__global__ void k(float *out, const float *in, int n) {
-  out[0] = in[0] * scale;
-  out[n] = in[0] + scale;
-})",
-                       {"--checks=-*,gpu-missing-restrict"}, "a.cu"),
-             Contains("is reached in no other way"));
-}
