@@ -99,10 +99,7 @@ bool CallGraph::runsInKernel(const FunctionDecl &function) {
 void CallGraph::addInitializer(const Stmt &value) {
   for (SmallVector<const Stmt *> pending = {&value}; !pending.empty();)
     if (const Stmt *node = pending.pop_back_val()) {
-      const auto *name = dyn_cast<DeclRefExpr>(node);
-      const auto *member = dyn_cast<MemberExpr>(node);
-      const ValueDecl *named = member ? member->getMemberDecl() : nullptr;
-      if (const auto *function = dyn_cast_or_null<FunctionDecl>(name ? name->getDecl() : named))
+      if (const auto *function = dyn_cast_or_null<FunctionDecl>(namedBy(*node)))
         addressed.insert(function->getCanonicalDecl());
       if (!isa<LambdaExpr>(node))
         pending.append(node->child_begin(), node->child_end());

@@ -1,5 +1,6 @@
 #include "gpu-tidy/rewrite/ValueNames.h"
 
+#include "gpu-tidy/analysis/syntax/SyntaxTree.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
 #include "clang/AST/ASTContext.h"
@@ -110,13 +111,6 @@ bool hasPlainTypes(const Stmt &node) {
 }
 
 } // namespace
-
-const NamedDecl *namedBy(const Stmt &node) {
-  if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
-    return reference->getDecl();
-  const auto *member = dyn_cast<MemberExpr>(&node);
-  return member ? member->getMemberDecl() : nullptr;
-}
 
 std::string subjectOf(const Expr &value) {
   const Expr &expr = stripped(value);

@@ -47,9 +47,9 @@ struct Launch {
   const Expr *gridArgument() const;
   const Expr *blockArgument() const;
   const Expr *sharedBytesArgument() const;
-  /// Null if the launch lacks it.
   /// The argument at that position is a null pointer as written.
   bool passesNull(unsigned position) const;
+  /// Null if the launch lacks it.
   const Argument *argumentFor(const ValueDecl &parameter) const;
 };
 

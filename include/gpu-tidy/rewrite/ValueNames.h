@@ -4,9 +4,6 @@
 
 namespace clang::gputidy {
 
-/// The variable, function or member that the node names; null for any other node.
-const NamedDecl *namedBy(const Stmt &node);
-
 /// A few words for the value, such as "sqrt_x" for `sqrtf(x)` and "inv_norm" for `1.0f / norm`.
 std::string wordsFor(const Expr &value);
 

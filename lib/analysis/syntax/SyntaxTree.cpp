@@ -207,6 +207,13 @@ const Stmt *SyntaxTree::statementOf(const Stmt &stmt) const {
   return current;
 }
 
+const NamedDecl *namedBy(const Stmt &node) {
+  if (const auto *reference = dyn_cast<DeclRefExpr>(&node))
+    return reference->getDecl();
+  const auto *member = dyn_cast<MemberExpr>(&node);
+  return member ? member->getMemberDecl() : nullptr;
+}
+
 const VarDecl *variableOf(const Expr &expr) {
   const auto *reference = dyn_cast<DeclRefExpr>(&written(expr));
   return reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;

@@ -118,6 +118,9 @@ Assumed assumedBy(const CallExpr &call);
 /// The implicit cast that reads its operand.
 bool isLoad(const Stmt *node);
 
+/// The variable, function or member that the node names; null for any other node.
+const NamedDecl *namedBy(const Stmt &node);
+
 /// The variable that `expr` names, or null.
 const VarDecl *variableOf(const Expr &expr);
 
