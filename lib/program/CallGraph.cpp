@@ -24,6 +24,14 @@ static bool isPlainUse(const DeclRefExpr &name, const SyntaxTree &tree) {
                                                calleeName(*call).contains("Occupancy"))));
 }
 
+static bool isLaunchByAddress(const CallSite &site) {
+  if (!site.callee)
+    return isa<CUDAKernelCallExpr>(site.expr);
+  StringRef name = identifierOf(site.callee);
+  return (name.contains("LaunchKernel") || name.contains("LaunchCooperativeKernel")) &&
+         isFromSystem(*site.callee);
+}
+
 /// Only a template of a library can call, or launch, a type of the user's.
 static bool mayLeadBack(const FunctionDecl &function) {
   return function.getBody() && outermostFunction(function).isTemplateInstantiation() &&
@@ -60,6 +68,7 @@ void CallGraph::addCallsOf(const FunctionDecl &caller,
     CallSite site = *CallSite::of(*node);
     if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(node); launch && !site.callee)
       site.callee = kernelIn(*launch->getCallee());
+    launchesByAddress |= isLaunchByAddress(site);
     if (site.callee && isWanted(*site.callee))
       calls[site.callee].push_back({site, &caller});
   }

@@ -16,6 +16,7 @@ constexpr unsigned UsualRowLength = 32;
 constexpr unsigned UsualEdge = 8;
 constexpr unsigned MostThreads = 1024;
 constexpr Limit CalleesSearched{64, "callees that are searched for the block's axes"};
+constexpr Limit ShapesSampled{8, "shapes of a kernel's blocks that are sampled"};
 
 struct Launched {
   SmallVector<BlockShape> shapes;
@@ -43,14 +44,14 @@ Launched shapesOf(const KernelLaunches &launches) {
   return launched;
 }
 
-/// Where every launch shows that much of its block.
-std::optional<unsigned> commonExtentOf(const KernelLaunches &launches, unsigned axis) {
-  auto extent = launches.all.empty() ? std::nullopt : launches.all.front().block[axis];
-  return extent > 0 && extent <= MostThreads &&
-                 llvm::all_of(launches.all,
-                              [&](const Launch &it) { return it.block[axis] == extent; })
-             ? std::optional<unsigned>(*extent)
-             : std::nullopt;
+/// Those on which every launch agrees.
+Extents commonExtentsOf(const KernelLaunches &launches) {
+  Extents common = launches.all.empty() ? Extents() : launches.all.front().block;
+  for (const Launch &launch : launches.all)
+    for (auto [extent, given] : llvm::zip(common, launch.block))
+      if (extent != given)
+        extent.reset();
+  return common;
 }
 
 std::optional<unsigned> boundOf(const FunctionDecl &kernel, Program &program) {
@@ -94,6 +95,29 @@ AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
   return use;
 }
 
+/// A usual shape for the axes that the function uses, with those extents that are shown.
+BlockShape guessedShapeOf(const FunctionDecl &function, const Extents &shown, Program &program) {
+  auto bound = boundOf(function, program);
+  unsigned threads = bound.value_or(UsualThreads);
+  unsigned highestAxis = axisUseOf(function, program).highest;
+  bool hasOneRow = shown[1] == 1;
+  if (highestAxis == 2 && shown[2] == 1)
+    highestAxis = 1;
+  if (highestAxis == 1 && hasOneRow)
+    highestAxis = 0;
+  if (highestAxis > 0 && shown[0] > 0 && shown[0] < threads) {
+    auto row = unsigned(*shown[0]);
+    return {{row, hasOneRow ? 1 : threads / row, hasOneRow ? threads / row : 1}, Source::Assumed};
+  }
+  if (hasOneRow && highestAxis == 2 && threads > UsualRowLength)
+    return {{UsualRowLength, 1, threads / UsualRowLength}, Source::Assumed};
+  if (threads > UsualEdge * UsualEdge && highestAxis == 2)
+    return {{UsualEdge, UsualEdge, threads / UsualEdge / UsualEdge}, Source::Assumed};
+  if (threads > UsualRowLength && highestAxis > 0)
+    return {{UsualRowLength, threads / UsualRowLength, 1}, Source::Assumed};
+  return {{threads, 1, 1}, bound ? Source::LaunchBounds : Source::Assumed};
+}
+
 } // namespace
 
 unsigned BlockShape::coordinate(unsigned thread, unsigned axis) const {
@@ -131,30 +155,40 @@ bool readsRowsOnlyForRank(const FunctionDecl &function, Program &program) {
 }
 
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {
-  auto [shapes, hasOthers] = shapesOf(program.launches.of(function));
+  const KernelLaunches &launches = program.launches.of(function);
+  auto [shapes, hasOthers] = shapesOf(launches);
   const auto *largest = std::ranges::max_element(shapes, {}, &BlockShape::threads);
   if (!shapes.empty() && (!hasOthers || largest->threads() >= UsualRowLength))
     return {largest->extents, hasOthers ? Source::Assumed : Source::Launch};
+  return guessedShapeOf(function, commonExtentsOf(launches), program);
+}
 
-  auto bound = boundOf(function, program);
-  unsigned threads = bound.value_or(UsualThreads);
-  unsigned highestAxis = axisUseOf(function, program).highest;
+SmallVector<BlockShape> everyShapeOf(const FunctionDecl &function, Program &program) {
+  SmallVector<BlockShape> shapes = {blockShapeOf(function, program)};
+  auto add = [&](const BlockShape &shape) {
+    if (!llvm::is_contained(llvm::map_range(shapes, std::mem_fn(&BlockShape::extents)),
+                            shape.extents) &&
+        !ShapesSampled.isPassedBy(shapes.size() + 1))
+      shapes.push_back(shape);
+  };
+  // A guess at a length would contradict launches that are written to fit, but not one at an axis.
+  auto addIfWider = [&](const Extents &shown) {
+    BlockShape guess = guessedShapeOf(function, shown, program);
+    if (llvm::any_of(llvm::seq(3), [&](int axis) {
+          return guess.extents[axis] > 1 &&
+                 llvm::all_of(shapes, [&](const BlockShape &it) { return it.extents[axis] == 1; });
+        }))
+      add(guess);
+  };
   const KernelLaunches &launches = program.launches.of(function);
-  bool hasOneRow = commonExtentOf(launches, 1) == 1;
-  if (highestAxis == 2 && commonExtentOf(launches, 2) == 1)
-    highestAxis = 1;
-  if (highestAxis == 1 && hasOneRow)
-    highestAxis = 0;
-  if (auto row = commonExtentOf(launches, 0); row && highestAxis > 0 && *row < threads)
-    return {{*row, hasOneRow ? 1 : threads / *row, hasOneRow ? threads / *row : 1},
-            Source::Assumed};
-  if (hasOneRow && highestAxis == 2 && threads > UsualRowLength)
-    return {{UsualRowLength, 1, threads / UsualRowLength}, Source::Assumed};
-  if (threads > UsualEdge * UsualEdge && highestAxis == 2)
-    return {{UsualEdge, UsualEdge, threads / UsualEdge / UsualEdge}, Source::Assumed};
-  if (threads > UsualRowLength && highestAxis > 0)
-    return {{UsualRowLength, threads / UsualRowLength, 1}, Source::Assumed};
-  return {{threads, 1, 1}, bound ? Source::LaunchBounds : Source::Assumed};
+  for (const BlockShape &shape : shapesOf(launches).shapes)
+    add(shape);
+  for (const Launch &launch : launches.all)
+    if (!shapeOf(launch.block))
+      addIfWider(launch.block);
+  if (program.calls.mayBeLaunchedUnseen(function))
+    addIfWider({});
+  return shapes;
 }
 
 } // namespace clang::gputidy

@@ -25,8 +25,12 @@ std::vector<std::unique_ptr<SampleWave>> Waves::inCalls(FunctionFacts &facts, Ex
     FunctionFacts *caller = program.facts.of(*call.caller);
     if (!caller || caller->function.getCanonicalDecl() == facts.function.getCanonicalDecl())
       continue;
-    if (SampleWave &outer = firstIn(*caller, extent); outer.hasRoom())
-      waves.push_back(std::make_unique<SampleWave>(facts, outer, call.site));
+    size_t before = waves.size();
+    for (const auto &outer : in(*caller, extent))
+      if (outer->hasRoom() &&
+          llvm::none_of(ArrayRef(waves).drop_front(before),
+                        [&](const auto &it) { return it->shape.extents == outer->shape.extents; }))
+        waves.push_back(std::make_unique<SampleWave>(facts, *outer, call.site));
   }
   llvm::stable_sort(waves, [](const auto &a, const auto &b) {
     return a->lanesAtEntry().count() > b->lanesAtEntry().count();
@@ -34,24 +38,29 @@ std::vector<std::unique_ptr<SampleWave>> Waves::inCalls(FunctionFacts &facts, Ex
   return waves;
 }
 
-std::unique_ptr<SampleWave> Waves::withoutCaller(FunctionFacts &facts, Extent extent) {
+std::vector<std::unique_ptr<SampleWave>> Waves::withoutCaller(FunctionFacts &facts, Extent extent) {
   const LibraryLaunch *launch = program.callables.launchOf(facts.function);
-  BlockShape shape = blockShapeOf(launch ? *launch->kernel : facts.function, program);
+  const FunctionDecl &kernel = launch ? *launch->kernel : facts.function;
   std::vector<Polynomial> arguments;
   if (launch)
     arguments = traceLaunch(*launch, facts);
-  // A library that numbers its threads along one axis alone launches blocks that lie along it.
   std::uint32_t axes = 0;
   for (const Polynomial &argument : arguments)
     axes |= variationOf(argument, facts.symbols).bits & Variation::Axes;
-  if (shape.source != BlockShape::Source::Launch && llvm::has_single_bit(axes)) {
+  std::vector<std::unique_ptr<SampleWave>> waves;
+  for (BlockShape shape : extent == Extent::OneWave
+                              ? SmallVector<BlockShape>{blockShapeOf(kernel, program)}
+                              : everyShapeOf(kernel, program)) {
     unsigned threads = shape.threads();
-    shape.extents = {1, 1, 1};
-    shape.extents[llvm::countr_zero(axes)] = threads;
+    // A library that numbers its threads along one axis alone launches blocks that lie along it.
+    if (shape.source != BlockShape::Source::Launch && llvm::has_single_bit(axes)) {
+      shape.extents = {1, 1, 1};
+      shape.extents[llvm::countr_zero(axes)] = threads;
+    }
+    unsigned lanes = extent == Extent::OneWave ? std::min(target.waveSize, threads) : threads;
+    waves.push_back(std::make_unique<SampleWave>(facts, *this, shape, lanes, arguments));
   }
-  unsigned most = extent == Extent::OneWave ? target.waveSize : shape.threads();
-  return std::make_unique<SampleWave>(facts, *this, shape, std::min(most, shape.threads()),
-                                      std::move(arguments));
+  return waves;
 }
 
 ArrayRef<std::unique_ptr<SampleWave>> Waves::in(FunctionFacts &facts, Extent extent) {
@@ -60,7 +69,7 @@ ArrayRef<std::unique_ptr<SampleWave>> Waves::in(FunctionFacts &facts, Extent ext
     return slot;
   std::vector<std::unique_ptr<SampleWave>> waves = inCalls(facts, extent);
   if (waves.empty())
-    waves.push_back(withoutCaller(facts, extent));
+    waves = withoutCaller(facts, extent);
   // Through recursion they may have been made meanwhile, and others then rely on those.
   if (slot.empty())
     slot = std::move(waves);

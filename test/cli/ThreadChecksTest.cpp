@@ -125,3 +125,24 @@ TEST_CASE("a block's cooperative group is a barrier, and a tile of it is not") {
   CHECK_THAT(outputFor(source, {"--sdk=none"}, "a.cu"),
              Contains("a.cu:6:1: warning") && Contains(" 1 warning"));
 }
+
+TEST_CASE("a barrier is judged in the block of every launch") {
+  auto launching = [](const std::string &condition, const std::string &second) {
+    return warningsOf("gpu-divergent-barrier",
+                      "__device__ void wait() {\n  if (" + condition + R"() __syncthreads();
+}
+__global__ void k() { wait(); }
+void run(int n, void (*other)()) {
+  k<<<1, dim3(256, 1)>>>();
+  )" + second + "\n}\n",
+                      "a.cu");
+  };
+  CHECK(launching("threadIdx.y == 0", "k<<<1, dim3(n, 1)>>>();") == 0);
+  CHECK(launching("threadIdx.y == 0", "k<<<1, dim3(16, 4)>>>();") == 1);
+  CHECK(launching("threadIdx.y == 0", "k<<<1, dim3(16, n)>>>();") == 1);
+  CHECK(launching("threadIdx.x < 256", "k<<<1, dim3(16, 4)>>>();") == 0);
+  CHECK(launching("threadIdx.y == 0", "auto same = k;\n  same<<<1, 64>>>();") == 0);
+  CHECK(launching("threadIdx.y == 0", "(n ? k : other)<<<1, dim3(16, 4)>>>();") == 1);
+  CHECK(launching("threadIdx.y == 0",
+                  "cudaLaunchKernel((void *)k, dim3(1), dim3(16, 4), nullptr, 0, 0);") == 1);
+}

@@ -29,6 +29,10 @@ public:
   bool isAddressTaken(const FunctionDecl &function) const {
     return addressed.contains(function.getCanonicalDecl());
   }
+  /// Its address is taken, in a file that launches some kernel by its address.
+  bool mayBeLaunchedUnseen(const FunctionDecl &kernel) const {
+    return launchesByAddress && isAddressTaken(kernel);
+  }
   /// `callsTo` may lack some of its calls, as the language makes them, or a pointer does.
   bool mayBeCalledUnseen(const FunctionDecl &function) const;
   /// Neither it nor any function on the way to it may be, so `kernelsUsing` has them all.
@@ -57,6 +61,7 @@ private:
   llvm::DenseMap<const FunctionDecl *, std::vector<Call>> calls;
   llvm::DenseSet<const FunctionDecl *> addressed;
   llvm::DenseSet<const FunctionDecl *> configured;
+  bool launchesByAddress = false;
 };
 
 } // namespace clang::gputidy

@@ -27,6 +27,10 @@ std::array<unsigned, 3> boundExtentsOf(const FunctionDecl &function, Program &pr
 /// for the axes that the function and its callees use.
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program);
 
+/// That one first, then those of the other launches. One that does not show its block gets a guess
+/// if it may use an axis that the rest do not.
+SmallVector<BlockShape> everyShapeOf(const FunctionDecl &function, Program &program);
+
 /// It has `threadIdx.y` only as `threadIdx.y * blockDim.x`, which suits a block of one row too.
 bool readsRowsOnlyForRank(const FunctionDecl &function, Program &program);
 

@@ -13,8 +13,8 @@ public:
       : program(program), target(target), uniformities(uniformities) {}
 
   enum class Extent : bool { OneWave, WholeBlock };
-  /// The function as kernels run it: once for each of its first few calls. Never empty, and the one
-  /// that the most lanes make comes first.
+  /// The function as kernels run it: once for each of its first few calls. A whole block comes
+  /// in each of its shapes. Never empty, and the one that the most lanes make comes first.
   ArrayRef<std::unique_ptr<SampleWave>> in(FunctionFacts &facts, Extent extent);
   SampleWave &firstIn(FunctionFacts &facts, Extent extent = Extent::OneWave) {
     return *in(facts, extent).front();
@@ -27,7 +27,7 @@ public:
 
 private:
   std::vector<std::unique_ptr<SampleWave>> inCalls(FunctionFacts &facts, Extent extent);
-  std::unique_ptr<SampleWave> withoutCaller(FunctionFacts &facts, Extent extent);
+  std::vector<std::unique_ptr<SampleWave>> withoutCaller(FunctionFacts &facts, Extent extent);
 
   std::map<std::pair<const FunctionFacts *, Extent>, std::vector<std::unique_ptr<SampleWave>>>
       known;
