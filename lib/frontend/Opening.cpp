@@ -1,5 +1,7 @@
 #include "Opening.h"
 
+#include "IncludeOrder.h"
+
 #include "gpu-tidy/support/Files.h"
 
 #include "clang/Basic/LangOptions.h"
@@ -17,6 +19,7 @@ constexpr size_t MostNestedOpenings = 128;
 struct Include {
   std::string name;
   bool isAngled = false;
+  std::optional<unsigned> rank;
 };
 
 /// The directives at the top of a file, up to the first that could change what an include means.
@@ -68,7 +71,7 @@ public:
                     .isOfLibraries = command.torchHeaders.empty()};
     for (const std::string &name : command.flags.forcedIncludes) {
       opening.includes.push_back('"' + name + '"');
-      opening.lastName = name;
+      opening.names.push_back(name);
       opening.isOfLibraries &= name.starts_with("gpu-tidy/");
       all.push_back(opening);
     }
@@ -93,6 +96,19 @@ private:
                         [&](const std::string &it) { return path.starts_with(it + "/"); });
   }
 
+  /// Sorts each run of those includes whose order means nothing.
+  void putInOrder(std::vector<Include> &includes) const {
+    for (Include &include : includes)
+      if (auto rank = rankOfHeader(include.name);
+          rank && include.isAngled && find(include.name, "-I").empty())
+        include.rank = rank;
+    for (auto first = includes.begin(); first != includes.end();) {
+      auto end = std::find_if(first, includes.end(), [](const Include &it) { return !it.rank; });
+      std::ranges::stable_sort(first, end, {}, &Include::rank);
+      first = end == first ? end + 1 : end;
+    }
+  }
+
   void addFrom(const std::string &file, Opening opening) {
     std::string key = canonicalPath(file);
     if (!visited.insert(key).second)
@@ -101,6 +117,7 @@ private:
     Head head =
         headOf(changed == overlay.end() ? llvm::expectedToOptional(readFile(file)).value_or("")
                                         : changed->second);
+    putInOrder(head.includes);
     opening.openFiles.push_back(key);
     if (!head.guard.empty())
       opening.guards.push_back(head.guard);
@@ -125,7 +142,7 @@ private:
       if (!path.empty() && !mayBeSystems(path))
         addFrom(path, opening);
       opening.includes.push_back(spelling);
-      opening.lastName = include.name;
+      opening.names.push_back(include.name);
       opening.isOfLibraries &= path.empty();
       all.push_back(opening);
     }

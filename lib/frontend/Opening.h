@@ -9,8 +9,8 @@ namespace clang::gputidy {
 struct Opening {
   /// Each as a directive anywhere could write it: `<name>` or `"/path"`.
   std::vector<std::string> includes;
-  /// The last of them, as it is written.
-  std::string lastName;
+  /// The same, as they are written.
+  std::vector<std::string> names;
   /// The source and the headers that lead to that one, by canonical path, and their include guards.
   /// It only holds if the includes meet none of these.
   std::vector<std::string> openFiles;

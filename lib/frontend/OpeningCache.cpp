@@ -22,10 +22,10 @@ struct Charge {
   std::uint64_t bytes;
 };
 
-class EndRecorder : public PPCallbacks {
+class CostRecorder : public PPCallbacks {
 public:
-  EndRecorder(const SourceManager &sources, llvm::StringMap<std::uint64_t> &ends)
-      : sources(sources), ends(ends) {}
+  CostRecorder(const SourceManager &sources, llvm::StringMap<std::uint64_t> &costs)
+      : sources(sources), costs(costs) {}
 
   void InclusionDirective(SourceLocation /*hash*/, const Token & /*keyword*/, StringRef name,
                           bool /*isAngled*/, CharSourceRange /*range*/,
@@ -39,18 +39,18 @@ public:
                         SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/,
                         SourceLocation /*location*/) override {
     if (reason == LexedFileChangeReason::EnterFile) {
-      open.emplace_back(std::exchange(latest, ""), sources.getFileIDSize(file));
-    } else if (!open.empty()) {
-      std::string name = open.pop_back_val().first;
       // A file takes up all its offsets as soon as it is entered.
-      ends.try_emplace(name, sources.getNextLocalOffset() -
-                                 llvm::sum_of(llvm::make_second_range(open), std::uint64_t(0)));
+      open.emplace_back(std::exchange(latest, ""),
+                        sources.getNextLocalOffset() - sources.getFileIDSize(file));
+    } else if (!open.empty()) {
+      auto [name, start] = open.pop_back_val();
+      costs.try_emplace(name, sources.getNextLocalOffset() - start);
     }
   }
 
 private:
   const SourceManager &sources;
-  llvm::StringMap<std::uint64_t> &ends;
+  llvm::StringMap<std::uint64_t> &costs;
   std::string latest;
   SmallVector<std::pair<std::string, std::uint64_t>> open;
 };
@@ -153,18 +153,22 @@ void OpeningCache::buildCostliest() {
 }
 
 void OpeningCache::watch(Preprocessor &preprocessor) {
-  preprocessor.addPPCallbacks(std::make_unique<EndRecorder>(preprocessor.getSourceManager(), ends));
+  preprocessor.addPPCallbacks(
+      std::make_unique<CostRecorder>(preprocessor.getSourceManager(), costs));
 }
 
 void OpeningCache::recordCosts() const {
   std::string charges;
   std::uint64_t before = 0;
-  for (const Candidate &candidate : candidates)
-    if (Charge charge{accountOf(candidate), ends.lookup(candidate.opening.lastName)};
-        charge.bytes > before) {
+  for (const Candidate &candidate : candidates) {
+    Charge charge{accountOf(candidate), 0};
+    for (const std::string &name : candidate.opening.names)
+      charge.bytes += costs.lookup(name);
+    if (charge.bytes > before) {
       before = charge.bytes;
       charges.append(reinterpret_cast<const char *>(&charge), sizeof charge);
     }
+  }
   if (charges.empty())
     return;
   namespace fs = llvm::sys::fs;

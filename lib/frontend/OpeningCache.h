@@ -44,8 +44,8 @@ private:
   std::optional<SharedHeaders> best;
   /// Those longer than `best` that could still be built.
   std::vector<Candidate> candidates;
-  /// How many bytes the parse had read and expanded at the end of each include.
-  llvm::StringMap<std::uint64_t> ends;
+  /// How many bytes the parse read and expanded for each include.
+  llvm::StringMap<std::uint64_t> costs;
 };
 
 } // namespace clang::gputidy

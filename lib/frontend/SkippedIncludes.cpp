@@ -7,12 +7,9 @@
 
 namespace clang::gputidy {
 
-/// The next one is the last.
 static thread_local std::vector<std::string> awaited;
 
-void skipIncludesOf(llvm::ArrayRef<std::string> files) {
-  awaited.assign(files.rbegin(), files.rend());
-}
+void skipIncludesOf(llvm::ArrayRef<std::string> files) { awaited = files; }
 
 bool endSkipping() { return std::exchange(awaited, {}).empty(); }
 
@@ -28,10 +25,14 @@ GPU_TIDY_WRAP(bool, ShouldEnter,
               "12FileEntryRefEbbPNS_6ModuleERb",
               void *search, Preprocessor &preprocessor, FileEntryRef file, bool isImport,
               bool hasModules, Module *module, bool &isFirst) {
-  if (awaited.empty() || preprocessor.getFileManager().getOptionalFileRef(awaited.back()) != file ||
-      isInSystemFile(preprocessor))
+  auto found = awaited.empty() || isInSystemFile(preprocessor)
+                   ? awaited.end()
+                   : llvm::find_if(awaited, [&](StringRef it) {
+                       return preprocessor.getFileManager().getOptionalFileRef(it) == file;
+                     });
+  if (found == awaited.end())
     return realShouldEnter(search, preprocessor, file, isImport, hasModules, module, isFirst);
-  awaited.pop_back();
+  awaited.erase(found);
   return false;
 }
 
