@@ -1,6 +1,7 @@
 #include "Prelude.h"
 
 #include "Compiler.h"
+#include "gpu-tidy/frontend/BuiltinHeaders.h"
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Files.h"
 
@@ -29,7 +30,8 @@ std::optional<Manifest> build(const Command &command, ArrayRef<std::string> opti
   ParseLog log;
   std::vector<std::string> arguments = options;
   arguments.emplace_back("-fpch-instantiate-templates");
-  auto compiler = llvm::expectedToOptional(createCompiler(command, arguments, emptySource(), log));
+  auto compiler = llvm::expectedToOptional(
+      createCompiler(command, arguments, joinPath(builtinFolder(), "gpu-tidy/rehearsal.h"), log));
   if (!compiler)
     return std::nullopt;
   PrecompileAction action;
