@@ -27,8 +27,9 @@ flags=("${@:3}")
 cache=--cache-dir=$work/cache
 for file in "${files[@]}"; do
   # HeCBench's HIP programs take headers from their CUDA twins. clang-tidy stops at a missing one.
-  twin=$(dirname "${file/-hip\//-cuda/}")
-  run() { echo "$1|$(cost "${@:2}" "$file" -- "${flags[@]}" "-I$twin" | tr ' ' '|')"; }
+  twin=()
+  [[ $file != *-hip/* ]] || twin=("-I$(dirname "${file/-hip\//-cuda/}")")
+  run() { echo "$1|$(cost "${@:2}" "$file" -- "${flags[@]}" "${twin[@]}" | tr ' ' '|')"; }
   run clang-tidy clang-tidy-22 '--checks=-*,performance-*' --quiet
   run '`--no-cache`' "$tool" --no-cache
   run "New files, from an empty cache" "$tool" "$cache"

@@ -1,13 +1,11 @@
 #include "Opening.h"
 
-#include "IncludeOrder.h"
-
+#include "Heads.h"
 #include "gpu-tidy/support/Files.h"
 
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <set>
 
 namespace clang::gputidy {
 
@@ -15,60 +13,37 @@ namespace {
 
 /// Past this many openings, only the source's own includes add more.
 constexpr size_t MostNestedOpenings = 128;
+constexpr size_t MostHeadersFollowed = 256;
 
-struct Include {
-  std::string name;
-  bool isAngled = false;
-  std::optional<unsigned> rank;
-};
+/// What some includes read, as far as the heads of headers without a guard show it.
+struct Reading {
+  /// By spelling, in the order in which the text after their heads is read.
+  std::vector<StringRef> headers;
+  llvm::DenseSet<StringRef> entered;
+  size_t followed = 0;
 
-/// The directives at the top of a file, up to the first that could change what an include means.
-struct Head {
-  std::string guard;
-  std::vector<Include> includes;
-};
-
-Head headOf(const std::string &text) {
-  LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.LineComment = true;
-  Lexer lexer(SourceLocation(), language, text.data(), text.data(), text.data() + text.size());
-  Token token;
-  lexer.LexFromRawLexer(token);
-  auto nextDirective = [&] {
-    SmallVector<StringRef> words;
-    if (token.is(tok::hash))
-      for (lexer.LexFromRawLexer(token); token.isNot(tok::eof) && !token.isAtStartOfLine();
-           lexer.LexFromRawLexer(token))
-        words.emplace_back(lexer.getBufferLocation() - token.getLength(), token.getLength());
-    return words;
-  };
-  Head head;
-  for (auto words = nextDirective(); words.size() >= 2; words = nextDirective()) {
-    StringRef rest(words[1].begin(), words.back().end() - words[1].begin());
-    bool isAngled = rest.starts_with("<") && rest.ends_with(">");
-    if (words[0] == "include" && !rest.contains('\\') &&
-        (isAngled || (rest.starts_with("\"") && words.size() == 2))) {
-      head.includes.push_back({rest.drop_front().drop_back().str(), isAngled});
-    } else if (words[0] == "ifndef" && head.guard.empty()) {
-      auto next = nextDirective();
-      if (next.size() < 2 || next[0] != "define" || next[1] != rest)
-        break;
-      head.guard = rest;
-    } else if (words[0] != "pragma" || rest != "once") {
-      break;
-    }
+  bool isWhole() const { return followed <= MostHeadersFollowed; }
+  bool leadsInto(const Reading &other) const {
+    return isWhole() && other.isWhole() && headers.size() < other.headers.size() &&
+           std::equal(headers.begin(), headers.end(), other.headers.begin());
   }
-  return head;
-}
+};
+
+struct Draft {
+  Opening opening;
+  Reading reading;
+  /// Each of the opening's includes does nothing a second time.
+  bool isAllReadOnce = true;
+};
 
 class OpeningFinder {
 public:
   OpeningFinder(const Command &command, const Overlay &overlay, ArrayRef<std::string> spent)
-      : command(command), overlay(overlay), spent(spent) {}
+      : command(command), heads(command, overlay), spent(spent) {}
 
   std::vector<Opening> run() {
-    Opening opening{.openFiles = {canonicalPath(command.file)},
-                    .isOfLibraries = command.torchHeaders.empty()};
+    Opening opening{.isOfLibraries = command.torchHeaders.empty()};
+    opening.openFiles = {canonicalPath(command.file)};
     for (const std::string &name : command.flags.forcedIncludes) {
       opening.includes.push_back('"' + name + '"');
       opening.names.push_back(name);
@@ -76,80 +51,68 @@ public:
       all.push_back(opening);
     }
     opening.openFiles.clear();
-    addFrom(command.file, opening);
+    addFrom(command.file, {.opening = opening, .isAllReadOnce = opening.includes.empty()});
     return std::move(all);
   }
 
 private:
-  std::string find(StringRef name, StringRef kind) const {
-    for (StringRef option : command.flags.searchPath)
-      if (option.starts_with(kind) &&
-          llvm::sys::fs::is_regular_file(joinPath(folderOf(option), name)))
-        return joinPath(folderOf(option), name);
-    return "";
+  bool isSpent(const Include &include) const {
+    return include.path.empty() && llvm::is_contained(spent, include.name);
   }
 
-  /// Clang takes a folder that is the system's too for the system's alone.
-  bool mayBeSystems(StringRef path) const {
-    return path.starts_with("/usr/") ||
-           llvm::any_of(command.flags.systemFolders(),
-                        [&](const std::string &it) { return path.starts_with(it + "/"); });
+  void read(const Include &include, Reading &reading) {
+    if (isSpent(include) ||
+        (heads.isReadOnce(include) && !reading.entered.insert(include.spelling).second))
+      return;
+    if (include.isOwn && ++reading.followed <= MostHeadersFollowed &&
+        heads.of(include.path).guard.empty())
+      for (const Include &inner : heads.of(include.path).includes)
+        read(inner, reading);
+    reading.headers.emplace_back(include.spelling);
   }
 
-  /// Sorts each run of those includes whose order means nothing.
-  void putInOrder(std::vector<Include> &includes) const {
-    for (Include &include : includes)
-      if (auto rank = rankOfHeader(include.name);
-          rank && include.isAngled && find(include.name, "-I").empty())
-        include.rank = rank;
-    for (auto first = includes.begin(); first != includes.end();) {
-      auto end = std::find_if(first, includes.end(), [](const Include &it) { return !it.rank; });
-      std::ranges::stable_sort(first, end, {}, &Include::rank);
-      first = end == first ? end + 1 : end;
+  /// A source that starts with what its next header starts with shares that header's opening.
+  void dropWhatLeadsInto(const Include &include, Draft &draft) {
+    if (!draft.isAllReadOnce || draft.opening.includes.empty())
+      return;
+    Reading alone;
+    read(include, alone);
+    if (draft.reading.leadsInto(alone)) {
+      draft.opening.includes.clear();
+      draft.opening.isShortened = true;
+      draft.reading = {};
     }
   }
 
-  void addFrom(const std::string &file, Opening opening) {
+  void addFrom(const std::string &file, Draft draft) {
     std::string key = canonicalPath(file);
     if (!visited.insert(key).second)
       return;
-    auto changed = overlay.find(key);
-    Head head =
-        headOf(changed == overlay.end() ? llvm::expectedToOptional(readFile(file)).value_or("")
-                                        : changed->second);
-    putInOrder(head.includes);
+    const Head &head = heads.of(file);
+    Opening &opening = draft.opening;
     opening.openFiles.push_back(key);
     if (!head.guard.empty())
       opening.guards.push_back(head.guard);
     for (const Include &include : head.includes) {
       if (opening.openFiles.size() > 1 && all.size() > MostNestedOpenings)
         return;
-      std::string path = llvm::sys::path::is_absolute(include.name)
-                             ? include.name
-                             : joinPath(llvm::sys::path::parent_path(file), include.name);
-      if (include.isAngled || !llvm::sys::fs::is_regular_file(path))
-        path = include.isAngled ? "" : find(include.name, "-iquote");
-      std::string spelling = "<" + include.name + ">";
-      if (path.empty())
-        path = find(include.name, "-I");
-      else
-        spelling = '"' +
-                   joinPath(canonicalPath(llvm::sys::path::parent_path(path)),
-                            llvm::sys::path::filename(path)) +
-                   '"';
-      if (path.empty() && opening.isOfLibraries && llvm::is_contained(spent, include.name))
+      if ((opening.isOfLibraries && isSpent(include)) ||
+          draft.reading.entered.contains(include.spelling))
         continue;
-      if (!path.empty() && !mayBeSystems(path))
-        addFrom(path, opening);
-      opening.includes.push_back(spelling);
+      if (include.isOwn)
+        addFrom(include.path, draft);
+      dropWhatLeadsInto(include, draft);
+      read(include, draft.reading);
+      draft.isAllReadOnce &= heads.isReadOnce(include);
+      opening.includes.push_back(include.spelling);
       opening.names.push_back(include.name);
-      opening.isOfLibraries &= path.empty();
+      opening.isOfLibraries &= include.path.empty();
       all.push_back(opening);
     }
   }
 
   const Command &command;
-  const Overlay &overlay;
+  Heads heads;
   ArrayRef<std::string> spent;
   std::set<std::string> visited;
   std::vector<Opening> all;

@@ -9,7 +9,7 @@ namespace clang::gputidy {
 struct Opening {
   /// Each as a directive anywhere could write it: `<name>` or `"/path"`.
   std::vector<std::string> includes;
-  /// The same, as they are written.
+  /// The includes that it stands for, as they are written.
   std::vector<std::string> names;
   /// The source and the headers that lead to that one, by canonical path, and their include guards.
   /// It only holds if the includes meet none of these.
@@ -17,6 +17,9 @@ struct Opening {
   std::vector<std::string> guards;
   /// None is the project's, so other projects may start alike.
   bool isOfLibraries = false;
+  /// It leaves out includes that its first one repeats, which holds unless headers include each
+  /// other.
+  bool isShortened = false;
 };
 
 /// From the shortest to the longest. A header's own opening comes before the header, since sources

@@ -4,6 +4,7 @@
 #include "gpu-tidy/support/Files.h"
 
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -24,7 +25,7 @@ struct Charge {
 
 class CostRecorder : public PPCallbacks {
 public:
-  CostRecorder(const SourceManager &sources, llvm::StringMap<std::uint64_t> &costs)
+  CostRecorder(const SourceManager &sources, llvm::StringMap<OpeningCache::Offsets> &costs)
       : sources(sources), costs(costs) {}
 
   void InclusionDirective(SourceLocation /*hash*/, const Token & /*keyword*/, StringRef name,
@@ -44,13 +45,13 @@ public:
                         sources.getNextLocalOffset() - sources.getFileIDSize(file));
     } else if (!open.empty()) {
       auto [name, start] = open.pop_back_val();
-      costs.try_emplace(name, sources.getNextLocalOffset() - start);
+      costs.try_emplace(name, start, sources.getNextLocalOffset());
     }
   }
 
 private:
   const SourceManager &sources;
-  llvm::StringMap<std::uint64_t> &costs;
+  llvm::StringMap<OpeningCache::Offsets> &costs;
   std::string latest;
   SmallVector<std::pair<std::string, std::uint64_t>> open;
 };
@@ -73,6 +74,8 @@ OpeningCache::OpeningCache(const Command &command, const Overlay &overlay, const
     candidates.push_back({std::move(opening), entry, FileStamp::of(entry)});
   }
   takeLongest();
+  if (best && best->hasCycle)
+    llvm::erase_if(candidates, [](const Candidate &it) { return it.opening.isShortened; });
   if (!best || best->layers.size() < MostLayers)
     buildCostliest();
 }
@@ -93,7 +96,8 @@ bool OpeningCache::suits(const SharedHeaders &headers, const Opening &opening) c
   auto wasLeftOut = [&](const std::string &it) {
     return !llvm::is_contained(headers.options, it) && headers.footprint.isChangedBy(it, lookups);
   };
-  return !headers.layers.empty() && llvm::none_of(headers.dependencies.userFiles, isOpen) &&
+  return !headers.layers.empty() && !(opening.isShortened && headers.hasCycle) &&
+         llvm::none_of(headers.dependencies.userFiles, isOpen) &&
          llvm::none_of(opening.guards, isMet) && llvm::none_of(options, wasLeftOut);
 }
 
@@ -157,13 +161,23 @@ void OpeningCache::watch(Preprocessor &preprocessor) {
       std::make_unique<CostRecorder>(preprocessor.getSourceManager(), costs));
 }
 
+/// One of its includes may lie within another.
+std::uint64_t OpeningCache::costOf(const Opening &opening) const {
+  auto parts = llvm::map_to_vector(opening.names, [&](StringRef it) { return costs.lookup(it); });
+  llvm::sort(parts);
+  std::uint64_t cost = 0;
+  std::uint64_t reached = 0;
+  for (auto [start, end] : parts)
+    if (end > reached)
+      cost += end - std::max(start, std::exchange(reached, end));
+  return cost;
+}
+
 void OpeningCache::recordCosts() const {
   std::string charges;
   std::uint64_t before = 0;
   for (const Candidate &candidate : candidates) {
-    Charge charge{accountOf(candidate), 0};
-    for (const std::string &name : candidate.opening.names)
-      charge.bytes += costs.lookup(name);
+    Charge charge{accountOf(candidate), costOf(candidate.opening)};
     if (charge.bytes > before) {
       before = charge.bytes;
       charges.append(reinterpret_cast<const char *>(&charge), sizeof charge);

@@ -20,6 +20,9 @@ public:
   void watch(Preprocessor &preprocessor);
   void recordCosts() const;
 
+  /// How many bytes the parse had read and expanded before an include, and after it.
+  using Offsets = std::pair<std::uint64_t, std::uint64_t>;
+
 private:
   struct Candidate {
     Opening opening;
@@ -33,6 +36,7 @@ private:
   void takeLongest();
   void buildCostliest();
   std::uint64_t accountOf(const Candidate &candidate) const;
+  std::uint64_t costOf(const Opening &opening) const;
   std::string ledgerPath() const;
 
   const Command &command;
@@ -44,8 +48,7 @@ private:
   std::optional<SharedHeaders> best;
   /// Those longer than `best` that could still be built.
   std::vector<Candidate> candidates;
-  /// How many bytes the parse read and expanded for each include.
-  llvm::StringMap<std::uint64_t> costs;
+  llvm::StringMap<Offsets> costs;
 };
 
 } // namespace clang::gputidy

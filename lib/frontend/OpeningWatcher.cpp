@@ -20,6 +20,16 @@ void OpeningWatcher::InclusionDirective(SourceLocation hash, const Token &keywor
     noteSearchFrom(hash);
 }
 
+void OpeningWatcher::FileSkipped(const FileEntryRef &file, const Token &name,
+                                 SrcMgr::CharacteristicKind kind) {
+  const SourceManager &sources = preprocessor.getSourceManager();
+  if (SrcMgr::isSystem(kind))
+    return;
+  for (SourceLocation at = sources.getExpansionLoc(name.getLocation()); at.isValid();
+       at = sources.getIncludeLoc(sources.getFileID(at)))
+    cycleSeen |= sources.getFileEntryForID(sources.getFileID(at)) == file;
+}
+
 void OpeningWatcher::MacroExpands(const Token &name, const MacroDefinition &definition,
                                   SourceRange /*range*/, const MacroArgs * /*arguments*/) {
   if (!definition.getMacroInfo()->isBuiltinMacro())

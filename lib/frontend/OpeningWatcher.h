@@ -16,9 +16,14 @@ public:
                           CharSourceRange range, OptionalFileEntryRef file, StringRef searchPath,
                           StringRef relativePath, const Module *module, bool isImported,
                           SrcMgr::CharacteristicKind kind) override;
+  void FileSkipped(const FileEntryRef &file, const Token &name,
+                   SrcMgr::CharacteristicKind kind) override;
   void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange range,
                     const MacroArgs *arguments) override;
   void PragmaDirective(SourceLocation location, PragmaIntroducerKind introducer) override;
+
+  /// A header was included while it was being read.
+  bool hasCycle() const { return cycleSeen; }
 
 private:
   void noteSearchFrom(SourceLocation location);
@@ -27,6 +32,7 @@ private:
   std::vector<std::string> &included;
   int pushed = 0;
   bool knowsItsPlace = false;
+  bool cycleSeen = false;
 };
 
 } // namespace clang::gputidy

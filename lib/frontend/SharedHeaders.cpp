@@ -91,6 +91,7 @@ protected:
     llvm::erase_if(userFiles, [](const ParsedFile &it) { return it.path == emptySource(); });
     made.dependencies = Dependencies::of(log.lookups, userFiles);
     made.counter = compiler.getPreprocessor().getCounterValue();
+    made.hasCycle = watcher->hasCycle() || (below && below->hasCycle);
   }
 
   void hasWritten(ASTWriter &writer) override {
@@ -167,7 +168,7 @@ void SharedHeaders::resumeIn(Preprocessor &preprocessor, ParseLog &log) const {
 
 void transfer(Archive &archive, SharedHeaders &it) {
   archive(it.layers, it.sdk, it.options, it.dependencies, it.footprint, it.included,
-          it.missingIncludes, it.counter);
+          it.missingIncludes, it.counter, it.hasCycle);
 }
 
 } // namespace clang::gputidy

@@ -20,6 +20,7 @@ struct SharedHeaders {
   std::vector<std::string> missingIncludes;
   /// The next value of `__COUNTER__`.
   std::uint32_t counter = 0;
+  bool hasCycle = false;
 
   /// Nothing when the disk refuses them. `below` is a shorter opening of the same source, or null.
   static std::optional<SharedHeaders> build(const Command &command, const Overlay &overlay,

@@ -6,8 +6,7 @@
 
 namespace clang::gputidy {
 
-/// Has this thread's parse pass over the next include of each file, in this order, whether or not
-/// the file has a guard.
+/// Has this thread's parse pass over the next include of each file, whether or not it has a guard.
 void skipIncludesOf(llvm::ArrayRef<std::string> files);
 
 /// Whether all of those includes came.

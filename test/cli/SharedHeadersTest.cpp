@@ -223,3 +223,39 @@ void run(_Complex float *c) { apply<<<1, 1>>>(second, c); start(c); })");
   CHECK_THAT(agreed(box, "--sdk=none --resources src/a.hip"),
              Contains("a.hip:2") && Contains("work/inc/common.h") && !Contains("no figures"));
 }
+
+TEST_CASE("sources share standard headers in whatever order they name them") {
+  Sandbox box;
+  box.write("a.hip", "#include <stdio.h>\n#include <random>\n#define COUNT 2\n" + Counting);
+  box.write("b.hip",
+            "#include <map>\n#include <assert.h>\n#include <random>\n#define COUNT 3\n" + Counting);
+  lint(box, "--sdk=none a.hip");
+  CHECK_FALSE(isPrecompiled(box, "random"));
+  CHECK(lint(box, "--sdk=none b.hip") == lint(box, "--sdk=none --no-cache b.hip"));
+  CHECK(isPrecompiled(box, "random"));
+}
+
+TEST_CASE("a source that starts as its next header does shares that header") {
+  Sandbox box;
+  box.write("lib/base.h", "#pragma once\n#define COUNT 2\n");
+  box.write("lib/common.h", "#pragma once\n#include \"base.h\"\n" + AssumedFinding + Weight);
+  box.write("lib/a.hip", "#include \"common.h\"\n" + Counting);
+  box.write("lib/b.hip", "#include \"base.h\"\n#include \"common.h\"\n" + Counting);
+  box.write("lib/c.hip", "#include <lib/common.h>\n" + Counting);
+  agreed(box, "--sdk=none lib -- -I.");
+  CHECK(box.shell("ls cache/*.pch | wc -l").out == "2\n");
+}
+
+TEST_CASE("headers that include each other are read in each source's own order") {
+  Sandbox box;
+  box.write("base.h", "#pragma once\n#define BASE\n#include \"common.h\"\n#undef BASE\n" + Weight);
+  box.write("common.h", "#pragma once\n#include \"base.h\"\n#ifdef BASE\n#define COUNT 3\n#else\n"
+                        "#define COUNT 2\n#endif" +
+                            Weight);
+  box.write("a.hip", "#include \"common.h\"\n" + Counting);
+  box.write("b.hip", "#include \"base.h\"\n#include \"common.h\"\n" + Counting);
+  auto [first, second] = GENERATE(table<std::string, std::string>({{"a", "b"}, {"b", "a"}}));
+  std::string all = agreed(box, "--sdk=none " + first + ".hip");
+  all += agreed(box, "--sdk=none " + second + ".hip");
+  CHECK_THAT(all, Contains("trip count of 2") && Contains("trip count of 3"));
+}
