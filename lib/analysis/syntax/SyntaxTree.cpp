@@ -52,10 +52,10 @@ bool isLoad(const Stmt *node) {
   return cast && cast->getCastKind() == CK_LValueToRValue;
 }
 
-SyntaxTree::SyntaxTree(const FunctionDecl &function, Lambdas lambdas, size_t likelySize) {
-  order.reserve(likelySize);
+SyntaxTree::SyntaxTree(const FunctionDecl &function, Lambdas lambdas, size_t likelySize)
+    : numbering(likelySize) {
   entries.reserve(likelySize + 1);
-  numbers.reserve(likelySize);
+
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
     for (const CXXCtorInitializer *initializer : constructor->inits())
       add(*initializer->getInit(), lambdas);
@@ -73,11 +73,10 @@ void SyntaxTree::add(const Stmt &root, Lambdas lambdas) {
   };
   SmallVector<Level, 32> open;
   auto enter = [&](const Stmt &stmt, const Stmt *parent) {
-    auto number = static_cast<unsigned>(order.size());
-    if (!numbers.try_emplace(&stmt, number).second)
+    auto number = static_cast<unsigned>(nodes().size());
+    if (!numbering.add(stmt))
       return;
-    order.push_back(&stmt);
-    entries.push_back({parent, {number, number}});
+    entries.push_back({parent ? open.back().number : NoParent});
     lambdaSeen |= isa<LambdaExpr>(stmt);
     if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
       for (const Decl *decl : declaration->decls())
@@ -102,10 +101,10 @@ void SyntaxTree::add(const Stmt &root, Lambdas lambdas) {
   for (enter(root, nullptr); !open.empty();) {
     Level &level = open.back();
     if (level.next == level.end) {
-      entries[open.pop_back_val().number].region.end = order.size();
+      entries[open.pop_back_val().number].end = nodes().size();
       continue;
     }
-    const Stmt *parent = order[level.number];
+    const Stmt *parent = nodes()[level.number];
     const Stmt *child = *level.next++;
     const auto *lambda = lambdas == Lambdas::Skip ? dyn_cast<LambdaExpr>(parent) : nullptr;
     if (child && !(lambda && child == lambda->getBody()))
@@ -177,7 +176,7 @@ const Stmt *loopBodyOf(const Stmt &stmt) {
 
 bool SyntaxTree::hasSideEntrance() const {
   if (!sideEntrance)
-    sideEntrance = llvm::any_of(order, [&](const Stmt *node) {
+    sideEntrance = llvm::any_of(nodes(), [&](const Stmt *node) {
       if (!isa<SwitchCase>(node))
         return isa<LabelStmt>(node);
       const Stmt *outer = parentOf(*node);

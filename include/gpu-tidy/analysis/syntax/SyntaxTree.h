@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu-tidy/analysis/syntax/NodeNumbering.h"
+
 #include "gpu-tidy/support/Assert.h"
 #include "gpu-tidy/support/Limits.h"
 
@@ -26,7 +28,7 @@ public:
 
   SyntaxTree(const FunctionDecl &function, Lambdas lambdas, size_t likelySize = 0);
 
-  ArrayRef<const Stmt *> nodes() const { return order; }
+  ArrayRef<const Stmt *> nodes() const { return numbering.nodes(); }
   /// Those of `nodes` that are calls or constructions.
   ArrayRef<const Stmt *> calls() const { return callNodes; }
   /// The comparisons of pointers.
@@ -39,15 +41,21 @@ public:
   ArrayRef<const Stmt *> nodesIn(const Stmt &stmt) const { return nodesIn(regionOf(stmt)); }
 
   /// Its place in `nodes`; one past the last for a statement that is not in the tree.
-  unsigned numberOf(const Stmt &stmt) const { return numbers.lookup_or(&stmt, order.size()); }
+  unsigned numberOf(const Stmt &stmt) const { return numbering.numberOf(stmt); }
   /// Empty for a statement that is not in the tree.
-  Region regionOf(const Stmt &stmt) const { return entries[numberOf(stmt)].region; }
+  Region regionOf(const Stmt &stmt) const {
+    unsigned number = numberOf(stmt);
+    return number == nodes().size() ? Region() : Region{number, entries[number].end};
+  }
   bool contains(Region region, const Stmt &stmt) const { return region.contains(numberOf(stmt)); }
   bool contains(const Stmt &outer, const Stmt &inner) const {
     return contains(regionOf(outer), inner);
   }
 
-  const Stmt *parentOf(const Stmt &stmt) const { return entries[numberOf(stmt)].parent; }
+  const Stmt *parentOf(const Stmt &stmt) const {
+    unsigned parent = entries[numberOf(stmt)].parent;
+    return parent == NoParent ? nullptr : nodes()[parent];
+  }
 
   /// The nearest ancestor that the author wrote, other than parentheses.
   const Stmt *userOf(const Expr &expr) const;
@@ -74,20 +82,21 @@ public:
   bool hasSideEntrance() const;
 
 private:
+  static constexpr unsigned NoParent = ~0U;
   struct Entry {
-    const Stmt *parent = nullptr;
-    Region region;
+    unsigned parent = NoParent;
+    unsigned end = 0;
   };
 
   void add(const Stmt &root, Lambdas lambdas);
 
-  std::vector<const Stmt *> order;
+  NodeNumbering numbering;
   std::vector<Entry> entries;
   std::vector<const Stmt *> callNodes;
   std::vector<const BinaryOperator *> testNodes;
   std::vector<const DeclRefExpr *> nameNodes;
   std::vector<const Expr *> wholeNodes;
-  llvm::DenseMap<const Stmt *, unsigned> numbers;
+
   llvm::DenseMap<const Decl *, const DeclStmt *> declarations;
   unsigned deepest = 0;
   bool lambdaSeen = false;
