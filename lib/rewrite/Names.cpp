@@ -26,8 +26,7 @@ static bool declares(const DeclContext &scope, DeclarationName name,
 
 static bool isUsers(const Decl *decl) { return !isFromSystem(*decl); }
 
-Names::Names(const FunctionDecl &function, const SyntaxTree &tree, const Source &source)
-    : function(function), tree(tree) {
+Names::Vocabulary::Vocabulary(const FunctionDecl &function, const Source &source) {
   const FunctionDecl *outer = &outermostFunction(function);
   const FunctionDecl *pattern = outer->getTemplateInstantiationPattern();
   Span whole = source.expansionOf((pattern ? pattern : outer)->getSourceRange());
@@ -53,7 +52,10 @@ Names::Names(const FunctionDecl &function, const SyntaxTree &tree, const Source 
     collect(*outer->getBody(), source);
   if (camelCaseLead == 0)
     addStyleOf(identifierOf(outer));
+}
 
+Names::Names(const FunctionDecl &function, const SyntaxTree &tree, const Source &source)
+    : function(function), tree(tree), source(source) {
   for (const Stmt *node : tree.nodes())
     if (isa<LabelStmt, SwitchCase>(node)) {
       for (const Stmt *outer = node; outer && !(isa<SwitchCase>(node) && isa<SwitchStmt>(outer));
@@ -84,12 +86,12 @@ void Names::addLocal(const Decl &decl, Region scope) {
     locals[opensScope ? "" : name].push_back({&decl, scope});
 }
 
-void Names::addStyleOf(StringRef name) {
+void Names::Vocabulary::addStyleOf(StringRef name) {
   if (!name.empty() && llvm::isLower(name.front()))
     camelCaseLead += name.contains('_') ? -1 : static_cast<int>(isCamelCase(name));
 }
 
-void Names::collect(const Stmt &root, const Source &source) {
+void Names::Vocabulary::collect(const Stmt &root, const Source &source) {
   SmallVector<const Stmt *> pending = {&root};
   while (!pending.empty()) {
     const Stmt *node = pending.pop_back_val();
@@ -111,13 +113,18 @@ void Names::collect(const Stmt &root, const Source &source) {
   }
 }
 
+const Names::Vocabulary &Names::vocabulary() const {
+  return known ? *known : known.emplace(function, source);
+}
+
 std::string Names::styled(StringRef words) const {
   SmallVector<StringRef> parts;
   words.split(parts, '_', -1, false);
   std::string name = llvm::join(parts, "_");
   // A name that grows out of `d_out` keeps to its underscores.
-  bool extendsSnake = parts.size() > 2 && mentions.contains((parts[0] + "_" + parts[1]).str());
-  if (extendsSnake || (camelCaseLead <= 0 && !isCamelCase(name)))
+  bool extendsSnake =
+      parts.size() > 2 && vocabulary().mentions.contains((parts[0] + "_" + parts[1]).str());
+  if (extendsSnake || (vocabulary().camelCaseLead <= 0 && !isCamelCase(name)))
     return name;
   name = llvm::convertToCamelFromSnakeCase(name);
   // That leaves the underscore before a digit or a capital.
@@ -127,7 +134,7 @@ std::string Names::styled(StringRef words) const {
 
 bool Names::isFree(StringRef name) const {
   IdentifierInfo &identifier = function.getASTContext().Idents.get(name);
-  if (mentions.contains(name) || identifier.hadMacroDefinition() ||
+  if (vocabulary().mentions.contains(name) || identifier.hadMacroDefinition() ||
       identifier.getTokenID() != tok::identifier)
     return false;
   for (const DeclContext *scope = function.getParent(); scope; scope = scope->getParent())
@@ -182,8 +189,8 @@ bool Names::isSystems(DeclarationName name) const {
 }
 
 ArrayRef<unsigned> Names::mentionsOf(StringRef name) const {
-  auto found = mentions.find(name);
-  return found == mentions.end() ? ArrayRef<unsigned>() : ArrayRef(found->second);
+  auto found = vocabulary().mentions.find(name);
+  return found == vocabulary().mentions.end() ? ArrayRef<unsigned>() : ArrayRef(found->second);
 }
 
 } // namespace clang::gputidy

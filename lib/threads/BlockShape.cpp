@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/SetVector.h"
 
+#include <set>
+
 namespace clang::gputidy {
 namespace {
 
@@ -89,7 +91,7 @@ AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
       }
     for (const Stmt *call : tree.calls())
       if (const FunctionDecl *callee = CallSite::of(*call)->callee;
-          callee && callee->getBody() && !isFromSdk(*callee))
+          callee && !functions.contains(callee) && callee->getBody() && !isFromSdk(*callee))
         functions.insert(callee);
   }
   return use;
@@ -99,8 +101,8 @@ AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
 BlockShape guessedShapeOf(const FunctionDecl &function, const Extents &shown, Program &program) {
   auto bound = boundOf(function, program);
   unsigned threads = bound.value_or(UsualThreads);
-  unsigned highestAxis = axisUseOf(function, program).highest;
   bool hasOneRow = shown[1] == 1;
+  unsigned highestAxis = hasOneRow && shown[2] == 1 ? 0 : axisUseOf(function, program).highest;
   if (highestAxis == 2 && shown[2] == 1)
     highestAxis = 1;
   if (highestAxis == 1 && hasOneRow)
@@ -183,8 +185,9 @@ SmallVector<BlockShape> everyShapeOf(const FunctionDecl &function, Program &prog
   const KernelLaunches &launches = program.launches.of(function);
   for (const BlockShape &shape : shapesOf(launches).shapes)
     add(shape);
+  std::set<Extents> tried;
   for (const Launch &launch : launches.all)
-    if (!shapeOf(launch.block))
+    if (!shapeOf(launch.block) && tried.insert(launch.block).second)
       addIfWider(launch.block);
   if (program.calls.mayBeLaunchedUnseen(function))
     addIfWider({});

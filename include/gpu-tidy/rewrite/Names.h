@@ -34,16 +34,25 @@ private:
     Region scope;
   };
 
-  void collect(const Stmt &root, const Source &source);
-  void addStyleOf(StringRef name);
+  /// Read on demand, as most fixes are given up before they need a name.
+  struct Vocabulary {
+    Vocabulary(const FunctionDecl &function, const Source &source);
+    void collect(const Stmt &root, const Source &source);
+    void addStyleOf(StringRef name);
+
+    llvm::StringMap<SmallVector<unsigned, 2>> mentions;
+    int camelCaseLead = 0;
+  };
+
+  const Vocabulary &vocabulary() const;
   void addLocal(const Decl &decl, Region scope);
 
   const FunctionDecl &function;
   const SyntaxTree &tree;
-  llvm::StringMap<SmallVector<unsigned, 2>> mentions;
+  const Source &source;
+  mutable std::optional<Vocabulary> known;
   /// Under "" are those that may bring in any name, as `using namespace` does.
   llvm::StringMap<SmallVector<Local, 1>> locals;
-  int camelCaseLead = 0;
   llvm::SmallPtrSet<const Stmt *, 4> jumpedInto;
 };
 

@@ -1,6 +1,15 @@
 #include "gpu-tidy/analysis/syntax/Constants.h"
 
+#include "gpu-tidy/target/ThreadIndex.h"
+
 namespace clang::gputidy {
+
+static bool isSetAtRunTime(const VarDecl &constant) {
+  const Expr *value = constant.getInit();
+  return isa<ParmVarDecl>(constant) ||
+         (constant.hasLocalStorage() && value && !value->isInstantiationDependent() &&
+          !constant.evaluateValue());
+}
 
 /// A glance shows that the value depends on a variable. Clang's evaluator takes long to find that
 /// out.
@@ -8,9 +17,13 @@ static bool readsVariable(const Expr &value, unsigned levels = 4) {
   const Expr &expr = *value.IgnoreParenImpCasts();
   if (!expr.getType()->isArithmeticType() || levels == 0)
     return false;
-  if (const auto *name = dyn_cast<DeclRefExpr>(&expr))
-    return isa<VarDecl>(name->getDecl()) && !name->getType().isConstQualified() &&
-           !name->getDecl()->getType()->isReferenceType();
+  if (const auto *name = dyn_cast<DeclRefExpr>(&expr)) {
+    const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+    return variable && !variable->getType()->isReferenceType() &&
+           (!name->getType().isConstQualified() || isSetAtRunTime(*variable));
+  }
+  if (threadIndexOf(expr))
+    return true;
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expr))
     return readsVariable(*element->getIdx(), levels - 1);
   const auto *binary = dyn_cast<BinaryOperator>(&expr);
@@ -20,6 +33,12 @@ static bool readsVariable(const Expr &value, unsigned levels = 4) {
 }
 
 std::optional<llvm::APSInt> integerConstantOf(const Expr &expr, const ASTContext &context) {
+  if (const auto *literal = dyn_cast<IntegerLiteral>(&expr))
+    return llvm::APSInt(literal->getValue(),
+                        literal->getType()->isUnsignedIntegerOrEnumerationType());
+  if (const auto *argument = dyn_cast<SubstNonTypeTemplateParmExpr>(&expr);
+      argument && argument->isPRValue())
+    return integerConstantOf(*argument->getReplacement(), context);
   Expr::EvalResult result;
   if (expr.isInstantiationDependent() || !expr.getType()->isIntegralOrEnumerationType() ||
       readsVariable(expr) || !expr.EvaluateAsInt(result, context))
