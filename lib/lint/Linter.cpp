@@ -107,15 +107,8 @@ public:
 
   UnitReport run() {
     unit.seconds.resize(allChecks().size() + 1);
-    std::vector<const FunctionDecl *> functions = code.functions();
-    llvm::DenseSet<SourceLocation> instantiated;
-    for (const FunctionDecl *function : functions)
-      if (!function->isDependentContext())
-        instantiated.insert(function->getBody()->getBeginLoc());
-    llvm::erase_if(functions, [&](const FunctionDecl *it) {
-      return !code.runsOnDevice(*it) || isPartOfUntrusted(*it) ||
-             (it->isDependentContext() && instantiated.contains(it->getBody()->getBeginLoc()));
-    });
+    std::vector<const FunctionDecl *> functions = code.deviceFunctions();
+    llvm::erase_if(functions, [&](const FunctionDecl *it) { return isPartOfUntrusted(*it); });
     llvm::for_each(functions, [&](const FunctionDecl *it) { addToSearches(*it); });
     lintAll(functions);
     keepLineNumbers(functions);

@@ -1,6 +1,7 @@
 #include "UserCode.h"
 
 #include "Declarations.h"
+#include "gpu-tidy/program/ConstantTables.h"
 #include "gpu-tidy/support/Files.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
@@ -87,6 +88,20 @@ bool UserCode::runsOnDevice(const FunctionDecl &function) const {
   return isDeviceCode(function) ||
          (isLambdaCallOperator(&function) && !outermostFunction(function).isConstexpr() &&
           program.calls.runsInKernel(function));
+}
+
+std::vector<const FunctionDecl *> UserCode::deviceFunctions() const {
+  ConstantTables tables(program.calls, program.trees);
+  llvm::DenseSet<SourceLocation> instantiated;
+  for (const FunctionDecl *function : own)
+    if (!function->isDependentContext() && !tables.isPassedOver(outermostFunction(*function)))
+      instantiated.insert(function->getBody()->getBeginLoc());
+  std::vector<const FunctionDecl *> functions;
+  llvm::copy_if(own, std::back_inserter(functions), [&](const FunctionDecl *it) {
+    return runsOnDevice(*it) &&
+           it->isDependentContext() != instantiated.contains(it->getBody()->getBeginLoc());
+  });
+  return functions;
 }
 
 bool UserCode::isKernelOfUser(const FunctionDecl &function) const {

@@ -14,6 +14,8 @@ public:
 
   /// Those with a body, on either side: templates, instantiations and lambdas too.
   ArrayRef<const FunctionDecl *> functions() const { return own; }
+  /// Those that run on the device. A template stands for itself only if no instantiation can run.
+  std::vector<const FunctionDecl *> deviceFunctions() const;
   bool runsOnDevice(const FunctionDecl &function) const;
   bool isKernelOfUser(const FunctionDecl &function) const;
   /// In a file of the source's own project that the configuration reports on.

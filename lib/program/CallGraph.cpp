@@ -75,7 +75,7 @@ void CallGraph::addCallsOf(const FunctionDecl &caller,
   for (const DeclRefExpr *name : tree.unreadNames()) {
     const auto *function = dyn_cast<FunctionDecl>(name->getDecl());
     if (function && !isPlainUse(*name, tree)) {
-      addressed.insert(function->getCanonicalDecl());
+      addressed[function->getCanonicalDecl()].push_back(&caller);
       if (function->getDefinition())
         isWanted(*function->getDefinition());
     } else if (function && calleeName(*callWith(*name, tree)).ends_with("FuncSetAttribute")) {
@@ -109,7 +109,7 @@ void CallGraph::addInitializer(const Stmt &value) {
   for (SmallVector<const Stmt *> pending = {&value}; !pending.empty();)
     if (const Stmt *node = pending.pop_back_val()) {
       if (const auto *function = dyn_cast_or_null<FunctionDecl>(namedBy(*node)))
-        addressed.insert(function->getCanonicalDecl());
+        addressed[function->getCanonicalDecl()].push_back(nullptr);
       if (!isa<LambdaExpr>(node))
         pending.append(node->child_begin(), node->child_end());
     }

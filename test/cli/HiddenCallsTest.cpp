@@ -64,3 +64,22 @@ TEST_CASE("no barrier goes into a constructor that another may inherit") {
              source("struct A { __device__ A" + racing + " };\nstruct B : A { using A::A; };",
                     "A a(cells);\n  __syncthreads();\n  if (threadIdx.x == 1) B b(cells);")));
 }
+
+TEST_CASE("an instantiation that a constant table passes over gets no warning") {
+  auto picking = [](const std::string &use) {
+    return warningsOf("gpu-uncoalesced-access", R"(
+template <int N> __device__ void rows(float *p) { p[threadIdx.x * N] = 0; }
+template <int N> __device__ void flat(float *p) { p[threadIdx.x] = N; }
+struct Steps { void (*step)(float *); };
+template <int N> constexpr __device__ Steps table(bool wide) { return {wide ? rows<N> : flat<N>}; }
+template <int N> constexpr __device__ auto pick(bool wide) { return table<N>(wide).step; }
+__global__ void k(float *p, bool wide) {
+  )" + use + "\n  step(p);\n}\n");
+  };
+  CHECK(picking("constexpr auto step = pick<64>(false);") == 0);
+  CHECK(picking("constexpr auto step = pick<64>(true);") == 1);
+  CHECK(picking("constexpr Steps all[] = {table<64>(false), table<64>(true)};\n  auto step = "
+                "all[wide].step;") == 1);
+  CHECK(picking("auto step = pick<64>(wide);") == 1);
+  CHECK(picking("constexpr auto step = pick<64>(false);\n  (wide ? rows<64> : step)(p);") == 1);
+}

@@ -29,6 +29,10 @@ public:
   bool isAddressTaken(const FunctionDecl &function) const {
     return addressed.contains(function.getCanonicalDecl());
   }
+  /// The functions that take its address, with null for a value outside them.
+  SmallVector<const FunctionDecl *, 1> takersOf(const FunctionDecl &function) const {
+    return addressed.lookup(function.getCanonicalDecl());
+  }
   /// Its address is taken, in a file that launches some kernel by its address.
   bool mayBeLaunchedUnseen(const FunctionDecl &kernel) const {
     return launchesByAddress && isAddressTaken(kernel);
@@ -59,7 +63,7 @@ private:
   std::vector<const FunctionDecl *> allKernels;
   llvm::SetVector<const FunctionDecl *> inKernels;
   llvm::DenseMap<const FunctionDecl *, std::vector<Call>> calls;
-  llvm::DenseSet<const FunctionDecl *> addressed;
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 1>> addressed;
   llvm::DenseSet<const FunctionDecl *> configured;
   bool launchesByAddress = false;
 };
