@@ -5,6 +5,7 @@
 #include "ConstantCalls.h"
 #include "LocationIndex.h"
 #include "OpeningCache.h"
+#include "RecentAttributes.h"
 #include "SkippedIncludes.h"
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Files.h"
@@ -136,6 +137,7 @@ private:
   CanonicalPaths paths;
   std::optional<LocationIndex> locations;
   ConstantCalls constants;
+  RecentAttributes attributes;
   llvm::function_ref<void(const ParsedUnit &)> use;
   bool finished = false;
 };

@@ -65,7 +65,8 @@ bool writeCacheEntry(StringRef path, StringRef contents) {
 
 void pruneCache(StringRef folder, std::uint64_t mostBytes) {
   llvm::CachePruningPolicy policy;
-  policy.Interval = std::chrono::seconds(0);
+  // A large cache has many entries to look at, and what a moment adds is little beside it.
+  policy.Interval = std::chrono::seconds(mostBytes >> 28);
   policy.MaxSizeBytes = std::max<std::uint64_t>(mostBytes, 1);
   policy.MaxSizePercentageOfAvailableSpace = 0;
   llvm::pruneCache(folder, policy);

@@ -67,8 +67,11 @@ TEST_CASE("no barrier goes into a constructor that another may inherit") {
 
 TEST_CASE("an instantiation that a constant table passes over gets no warning") {
   auto picking = [](const std::string &use) {
-    return warningsOf("gpu-uncoalesced-access", R"(
-template <int N> __device__ void rows(float *p) { p[threadIdx.x * N] = 0; }
+    return warningsOf("gpu-bank-conflict", R"(
+template <int N> __device__ void rows(float *p) {
+  __shared__ float tile[256 * N];
+  tile[threadIdx.x * N] = *p;
+}
 template <int N> __device__ void flat(float *p) { p[threadIdx.x] = N; }
 struct Steps { void (*step)(float *); };
 template <int N> constexpr __device__ Steps table(bool wide) { return {wide ? rows<N> : flat<N>}; }
@@ -76,10 +79,10 @@ template <int N> constexpr __device__ auto pick(bool wide) { return table<N>(wid
 __global__ void k(float *p, bool wide) {
   )" + use + "\n  step(p);\n}\n");
   };
-  CHECK(picking("constexpr auto step = pick<64>(false);") == 0);
-  CHECK(picking("constexpr auto step = pick<64>(true);") == 1);
-  CHECK(picking("constexpr Steps all[] = {table<64>(false), table<64>(true)};\n  auto step = "
+  CHECK(picking("constexpr auto step = pick<32>(false);") == 0);
+  CHECK(picking("constexpr auto step = pick<32>(true);") == 1);
+  CHECK(picking("constexpr Steps all[] = {table<32>(false), table<32>(true)};\n  auto step = "
                 "all[wide].step;") == 1);
-  CHECK(picking("auto step = pick<64>(wide);") == 1);
-  CHECK(picking("constexpr auto step = pick<64>(false);\n  (wide ? rows<64> : step)(p);") == 1);
+  CHECK(picking("auto step = pick<32>(wide);") == 1);
+  CHECK(picking("constexpr auto step = pick<32>(false);\n  (wide ? rows<32> : step)(p);") == 1);
 }
