@@ -5,8 +5,11 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/LangOptions.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaCUDA.h"
 
 namespace clang::gputidy {
 
@@ -51,6 +54,41 @@ GPU_TIDY_WRAP(void, CheckInitializer, "_ZN5clang8SemaCUDA23checkAllowedInitializ
     realCheckInitializer(sema, variable);
   else if (!construction->getConstructor()->isTrivial())
     variable->setInit(nullptr);
+}
+
+/// nvcc takes `%laneid` for the register that Clang spells `%%laneid`.
+static Expr *withRegistersEscaped(Expr *assembly, const ASTContext &context) {
+  const auto *literal = dyn_cast<StringLiteral>(assembly);
+  if (!literal || !literal->isOrdinary())
+    return assembly;
+  std::string text;
+  bool followsPercent = false;
+  for (char next : literal->getString()) {
+    if (followsPercent && isAsciiIdentifierStart(next))
+      text += '%';
+    followsPercent = next == '%' && !followsPercent;
+    text += next;
+  }
+  return text == literal->getString()
+             ? assembly
+             : StringLiteral::Create(context, text, literal->getKind(), false,
+                                     context.getStringLiteralArrayType(context.CharTy, text.size()),
+                                     ArrayRef(literal->tokloc_begin(), literal->tokloc_end()));
+}
+
+GPU_TIDY_WRAP(StmtResult, ActOnAssembly,
+              "_ZN5clang4Sema15ActOnGCCAsmStmtENS_14SourceLocationEbbjjPPNS_"
+              "14IdentifierInfoEN4llvm15MutableArrayRefIPNS_4ExprEEES9_S8_S9_jS1_",
+              Sema *sema, SourceLocation start, bool isSimple, bool isVolatile, unsigned outputs,
+              unsigned inputs, IdentifierInfo **names, MultiExprArg constraints,
+              MultiExprArg operands, Expr *assembly, MultiExprArg clobbers, unsigned labels,
+              SourceLocation end) {
+  // In the host's assembly, such a letter modifies an operand.
+  if (!isSimple && sema->Context.getTargetInfo().getTriple().isNVPTX() &&
+      sema->CUDA().CurrentTarget() != CUDAFunctionTarget::Host)
+    assembly = withRegistersEscaped(assembly, sema->Context);
+  return realActOnAssembly(sema, start, isSimple, isVolatile, outputs, inputs, names, constraints,
+                           operands, assembly, clobbers, labels, end);
 }
 
 } // namespace clang::gputidy

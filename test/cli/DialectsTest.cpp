@@ -124,3 +124,18 @@ TEST_CASE("the host has min and max, so a launch that uses them shows its block"
                     "void run(float *p, int n) { k<<<max(1, min(n, 1024)), 96>>>(p); }\n");
   CHECK_THAT(box.tidy({sdk, "a.cu"}).out, Contains("96 threads (as launched)"));
 }
+
+TEST_CASE("a register in PTX assembly may have one percent sign") {
+  Sandbox box;
+  box.write("a.cu", R"(template <int N> __device__ int lane() {
+  int at;
+  asm("mov.u32 %0, %laneid;" : "=r"(at));
+  asm("{ .reg .u32 %r9; mov.u32 %r9, %%tid.x; add.u32 %0, %0, %r9; }" : "+r"(at));
+  return at + N;
+}
+__global__ void k(int *p) { p[lane<1>()] = 0; }
+__global__ void broken(int *p) { asm("mov.u32 %0, %7;" : "=r"(*p)); }
+)");
+  CHECK_THAT(box.lint({"a.cu"}).err,
+             Contains("1 kernel analysed, 1 skipped") && Contains("'broken'"));
+}
