@@ -1,5 +1,6 @@
 #include "../fixes/FloatArithmetic.h"
 #include "gpu-tidy/patterns/Divisions.h"
+#include "gpu-tidy/target/DeviceCode.h"
 #include "gpu-tidy/target/Intrinsics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -16,20 +17,36 @@ constexpr double LeastWasteAlone = 0.2;
 constexpr double LeastWasteOfLoneDecision = 0.3;
 constexpr size_t MostNotes = 4;
 
+bool isDoubleOperation(const Stmt &node, const Promotion &promotion, const SyntaxTree &tree) {
+  const auto *binary = dyn_cast<BinaryOperator>(&node);
+  return binary && binary->getRHS()->getType()->isSpecificBuiltinType(BuiltinType::Double) &&
+         llvm::none_of(promotion.constants,
+                       [&](const Expr *it) { return tree.contains(*it, node); });
+}
+
 /// Each conversion and operation in double precision, where a division or a function is many.
 double costOf(const Promotion &promotion, const SyntaxTree &tree) {
   constexpr double LongOperation = 8;
   double operations = 1 + static_cast<double>(promotion.floats.size() + promotion.integers.size());
   for (const Stmt *node : tree.nodesIn(*promotion.whole))
-    if (const auto *binary = dyn_cast<BinaryOperator>(node);
-        binary && binary->getRHS()->getType()->isSpecificBuiltinType(BuiltinType::Double) &&
-        llvm::none_of(promotion.constants,
-                      [&](const Expr *it) { return tree.contains(*it, *node); }))
+    if (isDoubleOperation(*node, promotion, tree))
       operations +=
-          llvm::is_contained({BO_Div, BO_DivAssign}, binary->getOpcode()) ? LongOperation : 1;
+          llvm::is_contained({BO_Div, BO_DivAssign}, cast<BinaryOperator>(node)->getOpcode())
+              ? LongOperation
+              : 1;
   for (const CallExpr *call : promotion.calls)
     operations += intrinsicOf(*call) == Intrinsic::Math ? LongOperation : 1;
   return MemoryCost * operations;
+}
+
+/// It only compares, or takes a magnitude or a sign, as in `fabs(x) < 1e-7`.
+bool doesNoArithmetic(const Promotion &promotion, const SyntaxTree &tree) {
+  return llvm::none_of(promotion.calls,
+                       [](const CallExpr *it) { return intrinsicOf(*it) == Intrinsic::Math; }) &&
+         llvm::none_of(tree.nodesIn(*promotion.whole), [&](const Stmt *it) {
+           return isDoubleOperation(*it, promotion, tree) &&
+                  !cast<BinaryOperator>(it)->isComparisonOp();
+         });
 }
 
 Finding findingFor(const Promotion &promotion, CheckContext &context) {
@@ -79,8 +96,13 @@ void run(CheckContext &context) {
         !context.source.spanOf(whole))
       continue;
     Finding finding = findingFor(promotion, context);
-    if (isCutToInteger(whole, facts.tree) && !mayRepeat(whole, facts, context.threads.program) &&
-        context.wasteOf(finding) < LeastWasteOfLoneDecision) {
+    bool isLoneDecision = isCutToInteger(whole, facts.tree) &&
+                          !mayRepeat(whole, facts, context.threads.program) &&
+                          context.wasteOf(finding) < LeastWasteOfLoneDecision;
+    // A helper that small is all waste until its callers show what surrounds it.
+    bool isLoneTest = !isKernel(facts.function) && !facts.loops.around(whole) &&
+                      doesNoArithmetic(promotion, facts.tree);
+    if (isLoneDecision || isLoneTest) {
       finding.severity = Severity::Remark;
       context.report(std::move(finding));
     } else {

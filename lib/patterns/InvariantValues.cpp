@@ -258,7 +258,7 @@ std::optional<Obstacle> obstacleTo(const InvariantValue &invariant, Invariance &
     for (const EffectSite &site : facts.effects.sitesIn(loop.repeated))
       if (hasAny(site.effects, Effect::NotInlined))
         return Obstacle{.kind = Obstacle::Kind::Call, .call = site.at};
-  Position before = facts.flow.startOf(*loop.stmt);
+  Position before{loop.header, 0};
   for (const Access &load : facts.effects.accessesIn(value))
     if (isMemoryAccess(load, facts) && !isAlwaysValid(load, facts) &&
         !wasMadeBefore(load, before, false, facts) && !surelyRuns(invariant, load, facts))

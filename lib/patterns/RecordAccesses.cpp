@@ -146,6 +146,20 @@ static std::optional<RecordAccesses> worstLaterIterationOf(const Access &access,
   return worst && worst->iteration > 0 ? worst : std::nullopt;
 }
 
+/// The lanes' distances follow a loop that makes no iteration the first time it is reached, as in
+/// `for (j = i - 1; j >= 5; --j)`. The sample then shows a pattern that never occurs.
+static bool isSampledOutsideLoop(const Access &access, FunctionFacts &facts, SampleWave &wave) {
+  Polynomial address = facts.values.addressOf(access);
+  for (const Loop *loop = facts.loops.around(*access.at); loop; loop = loop->parent) {
+    if (!loop->condition || isa<DoStmt>(loop->stmt) || !facts.inductions.varies(address, *loop) ||
+        facts.inductions.strideOf(address, *loop).isKnown())
+      continue;
+    if (LaneValues truth = wave.truthOf(*loop->condition); truth.isUniform() && truth[0] == 0)
+      return true;
+  }
+  return false;
+}
+
 static void addAccesses(ArrayRef<const Access *> accesses, Space space, FunctionFacts &facts,
                         SampleWave &wave, const Target &target,
                         std::vector<RecordAccesses> &records) {
@@ -166,7 +180,7 @@ static void addAccesses(ArrayRef<const Access *> accesses, Space space, Function
         (space == Space::Shared ? row % target.banks == 0 : row > 1))
       continue;
     if (unsigned active = address.isKnown() ? wave.lanesTogetherAt(*access.at).count() : 0;
-        active > 1)
+        active > 1 && !isSampledOutsideLoop(access, facts, wave))
       groups[{access.origin, address.variablePart(), facts.loops.around(*access.at), active}]
           .push_back(&access);
   }

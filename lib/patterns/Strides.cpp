@@ -83,7 +83,13 @@ const Access *oppositeOf(const RecordAccesses &record, const StrideCause &cause,
 
 StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts) {
   const Access &access = *record.members.front();
-  Polynomial address = facts.symbols.unwrapWide(facts.values.addressThroughCall(access)).asMeant();
+  Polynomial address = facts.values.addressThroughCall(access);
+  // A running pointer got its stride where it started.
+  for (const Loop *loop = facts.loops.around(*access.at); loop; loop = loop->parent)
+    for (const Induction &it : facts.inductions.of(*loop))
+      if (it.variable->getType()->isPointerType() && it.start.isKnown())
+        address = facts.symbols.substitute(address, it.symbol, it.start);
+  address = facts.symbols.unwrapWide(address).asMeant();
   Integer size = record.pattern.size;
   StrideCause cause;
   std::set<SymbolId> factors;

@@ -1,5 +1,7 @@
 #include "gpu-tidy/program/LaunchConstants.h"
 
+#include "Multiples.h"
+
 #include "gpu-tidy/analysis/syntax/Constants.h"
 #include "gpu-tidy/analysis/syntax/Identity.h"
 #include "gpu-tidy/analysis/syntax/Operation.h"
@@ -42,16 +44,7 @@ Integer divisorAt(const Launch &launch, const ParmVarDecl &parameter, Program &p
     return 1;
   Symbols symbols;
   LaunchTerms terms = termsOf(launch, symbols, program);
-  const Polynomial &argument = terms.arguments[parameter.getFunctionScopeIndex()];
-  if (!argument.isKnown())
-    return 1;
-  Integer divisor = symbols.unwrapWide(argument).asMeant().commonDivisor();
-  for (const Comparison &test : terms.conditions)
-    for (const Polynomial &slack : {test.slack, test.slack * -1})
-      if (const Symbol *rest = symbols.match(slack, Symbol::Kind::Remainder);
-          rest && test.kind == Comparison::Kind::Zero && rest->operands[0] == argument)
-        divisor = std::max(divisor, rest->operands[1].constant().value_or(1));
-  return divisor;
+  return divisorOf(terms.arguments[parameter.getFunctionScopeIndex()], terms.conditions, symbols);
 }
 
 } // namespace
@@ -86,8 +79,8 @@ std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program 
   });
 }
 
-bool isBlockExtentAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
-                                const FunctionDecl &kernel, unsigned axis, Program &program) {
+bool fillsBlocksAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
+                              const FunctionDecl &kernel, unsigned axis, Program &program) {
   const KernelLaunches &launches = program.launches.of(kernel);
   if (launches.coverage == KernelLaunches::Coverage::Some)
     return false;
@@ -107,7 +100,11 @@ bool isBlockExtentAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
       }
       passed += product;
     }
-    return ofHost.unwrapWide(passed - terms.block[axis]).asMeant().constant() == 0;
+    auto settled = [&](const Polynomial &it) { return settledBy(terms.conditions, it, ofHost); };
+    Polynomial extent = settled(terms.block[axis]);
+    if (auto threads = extent.constant())
+      return *threads > 0 && divisorOf(settled(passed), terms.conditions, ofHost) % *threads == 0;
+    return isMultipleOf(settled(passed), extent);
   });
 }
 

@@ -66,9 +66,16 @@ void Walker::declare(const VarDecl &variable) {
       construction->getConstructor()->isTrivial() && !construction->requiresZeroInitialization())
     return;
   Polynomial value = init && variable.isConstexpr() ? constantOf(*init) : Polynomial::unknown();
+  auto axesRead = std::pair(model.readsThread, model.readsBlock);
   if (init)
     put({&object, 0}, variable.getType(),
         value.isKnown() ? value : valueFor(variable.getType(), *init));
+  // An index that nothing uses is no sign that blocks have that axis.
+  if (!variable.isReferenced() && variable.getType()->isIntegerType())
+    for (unsigned axis = 1; axis < model.readsThread.size(); ++axis) {
+      model.readsThread[axis] = axesRead.first[axis];
+      model.readsBlock[axis] = axesRead.second[axis];
+    }
   if (const auto *whole = dyn_cast<DecompositionDecl>(&variable))
     for (const BindingDecl *binding : whole->bindings())
       if (const VarDecl *holder = binding->getHoldingVar())

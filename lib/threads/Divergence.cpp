@@ -95,7 +95,7 @@ Comparison inLaunchedUnits(Comparison test, FunctionFacts &facts, Program &progr
   return test;
 }
 
-/// It tests `threadIdx.x`, give or take whole blocks, against what the launches make `blockDim.x`.
+/// It tests `threadIdx.x`, give or take whole blocks, against what the launches make whole blocks.
 bool testsBlockExtent(const Expr &condition, const Comparison &test, FunctionFacts &facts,
                       Program &program) {
   if (test.kind != Comparison::Kind::NotNegative)
@@ -119,8 +119,8 @@ bool testsBlockExtent(const Expr &condition, const Comparison &test, FunctionFac
     return slack.isKnown() &&
            llvm::any_of(std::array{slack + thread + 1, thread - slack},
                         [&](const Polynomial &bound) {
-                          return isBlockExtentAtEveryLaunch(bound, facts.symbols, facts.function,
-                                                            axis, program);
+                          return fillsBlocksAtEveryLaunch(bound, facts.symbols, facts.function,
+                                                          axis, program);
                         });
   });
 }

@@ -230,3 +230,37 @@ void run(int *out) {
   k<<<1, 64>>>()" + arguments + ");\n}\n",
                    "a.cu") == warnings);
 }
+
+TEST_CASE("a bound that is a multiple of the block parts no threads") {
+  auto launching = [](const std::string &condition, const std::string &count) {
+    return warningsOf("gpu-divergent-barrier", R"(__global__ void k(int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
+    __syncthreads();
+}
+void run(int rows, int width) {
+  const int threads = width > 1024 ? 1024 : width;
+  if ()" + condition + ")\n    k<<<8, threads>>>(" +
+                                                   count + ");\n}\n");
+  };
+  CHECK(launching("width < 64", "rows * width") == 0);
+  CHECK(launching("width < 64", "rows * width + 1") == 1);
+  CHECK(launching("width < 2048", "rows * width") == 1);
+  CHECK(launching("width > 1024", "rows * width") == 1);
+  CHECK(launching("width > 1024 && (width & 1023) == 0", "rows * width") == 0);
+  CHECK(launching("width > 1024 && width % 1024 == 0", "rows * width") == 0);
+  CHECK(launching("width > 1024 && (width & 63) == 0", "rows * width") == 1);
+}
+
+TEST_CASE("an index that nothing uses gives the block no further axis") {
+  auto storing = [](const std::string &value) {
+    return outputFor(R"(__global__ void k(int *out) {
+  int flat = threadIdx.y * 64 + threadIdx.x;
+  __shared__ int sums[1024];
+  sums[threadIdx.x] += )" +
+                         value + ";\n}\n",
+                     {"--checks=-*,gpu-data-race"});
+  };
+  CHECK_THAT(storing("1"), Contains("0 warnings, 0 remarks"));
+  CHECK_THAT(storing("flat"),
+             Contains("is updated by two threads") && Contains("assuming a block of"));
+}

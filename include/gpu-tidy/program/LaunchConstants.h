@@ -15,9 +15,10 @@ Integer divisorAtEveryLaunch(const ParmVarDecl &parameter, Program &program);
 /// For a kernel's integer parameter: a constant, or a variable that the host has just tested.
 std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program &program);
 
-/// A polynomial of the kernel's parameters is the block's extent, as in `k<<<1, n * n>>>(n)`.
-bool isBlockExtentAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
-                                const FunctionDecl &kernel, unsigned axis, Program &program);
+/// A polynomial of the kernel's parameters is a multiple of the block's extent, as in `k<<<m,
+/// n>>>(m * n)`.
+bool fillsBlocksAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
+                              const FunctionDecl &kernel, unsigned axis, Program &program);
 
 std::optional<Integer> blockExtentAtEveryLaunch(const FunctionDecl &kernel, unsigned axis,
                                                 Program &program);

@@ -19,6 +19,7 @@ namespace {
 constexpr unsigned DivisionCost = 10;
 constexpr unsigned MathCost = 20;
 constexpr unsigned UnknownCost = 100;
+constexpr unsigned MatrixCost = 2;
 
 /// A global such as `constexpr int Tile = 16;`, which is folded and never loaded.
 bool isNamedConstant(const Access &read) {
@@ -106,6 +107,12 @@ void EffectCollector::add(const Stmt &node, Effect effects, unsigned cost) {
     result.byNode[result.syntax.numberOf(node)].cost += cost;
 }
 
+/// Its source is long, but it becomes an instruction or two.
+static bool isMatrixOperation(const FunctionDecl *callee) {
+  const auto *scope = callee ? dyn_cast<NamespaceDecl>(callee->getDeclContext()) : nullptr;
+  return identifierOf(scope).ends_with("wmma") && isFromSystem(*callee);
+}
+
 void EffectCollector::addUnknown(const Stmt &node) {
   const auto *assembly = dyn_cast<GCCAsmStmt>(&node);
   Effect effects = isa<CallExpr>(node) ? Effect::Opaque | Effect::NotInlined : Effect::Opaque;
@@ -113,8 +120,13 @@ void EffectCollector::addUnknown(const Stmt &node) {
   if (!isa<AtomicExpr>(node) &&
       (!assembly || assembly->isVolatile() || assembly->getNumOutputs() == 0))
     effects |= Effect::MayNotReturn;
-  add(node, effects,
-      assembly ? 1 + StringRef(assembly->getAsmString()).trim("; \n\t").count('\n') : UnknownCost);
+  unsigned cost = UnknownCost;
+  if (assembly)
+    cost = 1 + StringRef(assembly->getAsmString()).trim("; \n\t").count('\n');
+  else if (const auto *call = dyn_cast<CallExpr>(&node);
+           call && isMatrixOperation(call->getDirectCallee()))
+    cost = MatrixCost;
+  add(node, effects, cost);
 }
 
 void EffectCollector::visit(const Stmt &node) {
@@ -265,14 +277,8 @@ void EffectCollector::visitIntrinsic(const CallExpr &call, Intrinsic intrinsic) 
     addPointerArguments(call);
 }
 
-/// Its source is long, but it becomes an instruction or two.
-static bool isMatrixOperation(const FunctionDecl *callee) {
-  const auto *scope = callee ? dyn_cast<NamespaceDecl>(callee->getDeclContext()) : nullptr;
-  return identifierOf(scope).ends_with("wmma") && isFromSystem(*callee);
-}
-
 void EffectCollector::visitCallee(const CallSite &call, const CallSummary &summary) {
-  unsigned cost = isMatrixOperation(call.callee) ? 2 : summary.cost;
+  unsigned cost = isMatrixOperation(call.callee) ? MatrixCost : summary.cost;
   for (auto [parameter, saved] : summary.foldable)
     if (const Expr *argument = call.argumentFor(*parameter);
         argument && isConstant(*argument, function.getASTContext()))

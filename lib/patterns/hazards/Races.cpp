@@ -2,8 +2,9 @@
 #include "RaceClaims.h"
 #include "Testimony.h"
 
-namespace clang::gputidy {
+#include "llvm/Support/FormatVariadic.h"
 
+namespace clang::gputidy {
 namespace {
 
 constexpr Limit Partners{48, "earlier accesses that one is compared with"};
@@ -216,6 +217,9 @@ private:
     Race race;
     race.reach = reach;
     race.values = one.argumentsIn(claim, later.offset);
+    if (const auto &block = model.scenario.block; inquiry.guessed[1] || inquiry.guessed[2])
+      race.values +=
+          llvm::formatv(" (assuming a block of {0} x {1} x {2})", block[0], block[1], block[2]);
     race.crossesIterations = firstLoop != nullptr;
     if (later.object->space == Space::Shared)
       race.memory = later.object->isDynamic ? Race::Memory::Dynamic : Race::Memory::Static;
