@@ -4,23 +4,27 @@ namespace clang::gputidy {
 
 using Kind = Symbol::Kind;
 
+static Polynomial meant(const Polynomial &value, Symbols &symbols) {
+  return symbols.unwrapWide(value).asMeant();
+}
+
 Polynomial settledBy(ArrayRef<Comparison> conditions, const Polynomial &value, Symbols &symbols) {
   auto isAtLeast = [&](const Polynomial &larger, const Polynomial &smaller) {
     return llvm::any_of(conditions, [&](const Comparison &it) {
       return it.kind == Comparison::Kind::NotNegative &&
-             (larger - smaller - it.slack).constant() >= 0;
+             meant(larger - smaller - it.slack, symbols).constant() >= 0;
     });
   };
-  Polynomial settled = symbols.substitute(
-      symbols.unwrapWide(value).asMeant(), [&](SymbolId id) -> std::optional<Polynomial> {
-        const Symbol &choice = symbols[id];
+  Polynomial settled =
+      symbols.substitute(meant(value, symbols), [&](SymbolId id) -> std::optional<Polynomial> {
+        Symbol choice = symbols[id];
         if (choice.kind == Kind::Minimum || choice.kind == Kind::Maximum)
           for (unsigned larger : {0U, 1U})
             if (isAtLeast(choice.operands[larger], choice.operands[1 - larger]))
               return choice.operands[choice.kind == Kind::Maximum ? larger : 1 - larger];
         return std::nullopt;
       });
-  return symbols.unwrapWide(settled).asMeant();
+  return meant(settled, symbols);
 }
 
 /// The `n` of `value % n == 0`, or of its spelling with a mask.
@@ -29,13 +33,13 @@ static Integer testedDivisorOf(const Polynomial &value, ArrayRef<Comparison> con
   Integer divisor = 1;
   for (const Comparison &test : conditions)
     for (const Polynomial &slack : {test.slack, test.slack * -1}) {
-      const Symbol *rest = slack.symbol() ? &symbols[*slack.symbol()] : nullptr;
+      auto rest = slack.symbol() ? std::optional(symbols[*slack.symbol()]) : std::nullopt;
       if (!rest || test.kind != Comparison::Kind::Zero ||
           (rest->kind != Kind::Remainder && rest->kind != Kind::And))
         continue;
       for (unsigned side : {0U, 1U})
         if (auto number = rest->operands[1 - side].constant();
-            number > 0 && rest->operands[side] == value) {
+            number > 0 && meant(rest->operands[side] - value, symbols) == 0) {
           if (rest->kind == Kind::And)
             divisor = std::max(divisor, (*number + 1) & -(*number + 1));
           else if (side == 0)
@@ -48,7 +52,7 @@ static Integer testedDivisorOf(const Polynomial &value, ArrayRef<Comparison> con
 Integer divisorOf(const Polynomial &value, ArrayRef<Comparison> conditions, Symbols &symbols) {
   if (!value.isKnown())
     return 1;
-  Polynomial inUnits = symbols.substitute(symbols.unwrapWide(value).asMeant(), [&](SymbolId id) {
+  Polynomial inUnits = symbols.substitute(meant(value, symbols), [&](SymbolId id) {
     Integer unit = testedDivisorOf(Polynomial::of(id), conditions, symbols);
     return unit > 1 ? std::optional(Polynomial::of(id) * unit) : std::nullopt;
   });

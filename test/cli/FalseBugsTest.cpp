@@ -237,7 +237,9 @@ TEST_CASE("a bound that is a multiple of the block parts no threads") {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
     __syncthreads();
 }
-void run(int rows, int width) {
+long sizeOf(int axis);
+void run(int rows) {
+  const int width = sizeOf(1);
   const int threads = width > 1024 ? 1024 : width;
   if ()" + condition + ")\n    k<<<8, threads>>>(" +
                                                    count + ");\n}\n");
