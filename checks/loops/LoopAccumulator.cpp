@@ -1,8 +1,10 @@
 #include "../fixes/LocalTotal.h"
 #include "../support/Wording.h"
 #include "gpu-tidy/analysis/memory/Aliasing.h"
+#include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/patterns/RecordAccesses.h"
 #include "gpu-tidy/patterns/ViewAccesses.h"
+#include "gpu-tidy/target/DeviceCode.h"
 
 namespace clang::gputidy {
 namespace {
@@ -73,6 +75,14 @@ private:
            });
   }
 
+  /// `*total`, in a helper whose calls are out of sight, is how C hands back a result.
+  bool mayBeCallersLocal(const Access &update) {
+    auto unary = unaryOf(written(*update.lvalue));
+    return unary && unary->opcode == UO_Deref &&
+           isa_and_nonnull<ParmVarDecl>(variableOf(*unary->operand)) && !isKernel(facts.function) &&
+           context.threads.program.calls.callsTo(facts.function).empty();
+  }
+
   /// The optimizer tells address spaces apart, and sees what references name once it has inlined.
   bool keepsInMemory(const Hazard &rival, const Access &update) {
     auto isReferenceParameter = [](const Access &it) {
@@ -84,6 +94,7 @@ private:
     const Access *element = call ? facts.effects.accessOf(*call) : nullptr;
     Space other = likelySpaceOf(element ? *element : *rival.write, facts);
     return rival.overlap >= Overlap::Possible && !isFollowed(rival, update) &&
+           !mayBeCallersLocal(update) &&
            (own == other || own == Space::Unknown || other == Space::Unknown) &&
            !(isReferenceParameter(update) && isReferenceParameter(*rival.write));
   }

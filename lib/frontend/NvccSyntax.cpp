@@ -13,15 +13,22 @@
 
 namespace clang::gputidy {
 
-/// Makes `<< <` or `>> >` one token, if a lone `bracket` follows the token just lexed.
-static bool joinBracket(Lexer &lexer, Token &token, char bracket, tok::TokenKind joined) {
+/// Makes `<< <`, `< < <` and their like one token, if just enough of `bracket` follow the token
+/// just lexed.
+static bool joinBrackets(Lexer &lexer, Token &token, char bracket, tok::TokenKind joined) {
   StringRef rest = lexer.getBuffer().substr(lexer.getCurrentBufferOffset());
-  size_t gap = rest.find_first_not_of(" \t\r\n");
-  if (gap >= rest.size() - 1 || rest[gap] != bracket || rest[gap + 1] == bracket)
+  size_t taken = 0;
+  for (unsigned count = token.isOneOf(tok::less, tok::greater) ? 1 : 2; count < 3; ++count) {
+    size_t next = rest.find_first_not_of(" \t\r\n\\", taken);
+    if (next >= rest.size() || rest[next] != bracket)
+      return false;
+    taken = next + 1;
+  }
+  if (taken == rest.size() || rest[taken] == bracket)
     return false;
   token.setKind(joined);
-  token.setLength(token.getLength() + gap + 1);
-  lexer.seek(lexer.getCurrentBufferOffset() + gap + 1, false);
+  token.setLength(token.getLength() + taken);
+  lexer.seek(lexer.getCurrentBufferOffset() + taken, false);
   return true;
 }
 
@@ -32,15 +39,15 @@ GPU_TIDY_WRAP(bool, Lex, "_ZN5clang5Lexer3LexERNS_5TokenE", Lexer *lexer, Token 
     return false;
   if (token.isOneOf(tok::lesslessless, tok::greatergreatergreater, tok::semi))
     isInLaunch = token.is(tok::lesslessless);
-  if (!token.isOneOf(tok::lessless, tok::greatergreater) || lexer->isLexingRawMode() ||
-      !lexer->getPP()->getLangOpts().CUDA)
+  if (!token.isOneOf(tok::less, tok::lessless, tok::greater, tok::greatergreater) ||
+      lexer->isLexingRawMode() || !lexer->getPP()->getLangOpts().CUDA)
     return true;
   StringRef before =
       lexer->getBuffer().take_front(lexer->getCurrentBufferOffset() - token.getLength());
-  if (token.is(tok::greatergreater))
-    isInLaunch = isInLaunch && !joinBracket(*lexer, token, '>', tok::greatergreatergreater);
+  if (token.isOneOf(tok::greater, tok::greatergreater))
+    isInLaunch = isInLaunch && !joinBrackets(*lexer, token, '>', tok::greatergreatergreater);
   else if (!before.rtrim().ends_with("operator"))
-    isInLaunch |= joinBracket(*lexer, token, '<', tok::lesslessless);
+    isInLaunch |= joinBrackets(*lexer, token, '<', tok::lesslessless);
   return true;
 }
 

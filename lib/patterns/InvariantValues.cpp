@@ -222,6 +222,11 @@ bool isOneOfManyBranches(const Expr &value, const Loop &loop, const SyntaxTree &
     const Stmt *outer = tree.parentOf(*inner);
     if (const auto *choice = dyn_cast<SwitchStmt>(outer); choice && inner == choice->getBody())
       return true;
+    // One value of many, as in `at == 0 ? in[n - 1] : in[at - 1]`.
+    if (const auto *choice = dyn_cast<ConditionalOperator>(outer);
+        choice && inner == choice->getTrueExpr())
+      if (auto test = binaryOf(written(*choice->getCond())); test && test->opcode == BO_EQ)
+        return true;
     if (const auto *branch = dyn_cast<IfStmt>(outer))
       conditions += inner != branch->getCond() && !branch->isConstexpr();
   }

@@ -128,9 +128,11 @@ StrideCause strideCauseOf(const RecordAccesses &record, FunctionFacts &facts) {
   if (cause.unitAxis || cause.unitLoop)
     cause.opposite = oppositeOf(record, cause, facts);
   cause.isOfShortRow = !record.pattern.isExact() && isOfShortRow(access, facts);
-  cause.isLone = !record.pattern.isExact() && !factors.empty() && !hasUnitWalker &&
-                 !cause.unitLoop &&
-                 llvm::none_of(factors, [&](SymbolId id) { return isBound(id, facts); });
+  cause.isLone =
+      !record.pattern.isExact() && !factors.empty() && !hasUnitWalker &&
+      (!cause.unitLoop ||
+       facts.tripsOf(*cause.unitLoop).exact.value_or(LongestShortRow) < LongestShortRow) &&
+      llvm::none_of(factors, [&](SymbolId id) { return isBound(id, facts); });
   return cause;
 }
 

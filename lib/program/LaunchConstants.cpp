@@ -47,6 +47,49 @@ Integer divisorAt(const Launch &launch, const ParmVarDecl &parameter, Program &p
   return divisorOf(terms.arguments[parameter.getFunctionScopeIndex()], terms.conditions, symbols);
 }
 
+bool holdsAtEveryLaunch(const FunctionDecl &kernel, Program &program,
+                        llvm::function_ref<bool(const LaunchTerms &, Symbols &)> holds) {
+  const KernelLaunches &launches = program.launches.of(kernel);
+  return launches.coverage != KernelLaunches::Coverage::Some &&
+         llvm::all_of(launches.all, [&](const Launch &launch) {
+           Symbols ofHost;
+           return launch.blockArgument() && holds(termsOf(launch, ofHost, program), ofHost);
+         });
+}
+
+/// An extent, or the first or last position along it.
+Polynomial asLaunched(ThreadIndex index, const LaunchTerms &terms, bool isLast) {
+  bool isInBlock =
+      index.kind == ThreadIndex::Kind::Thread || index.kind == ThreadIndex::Kind::BlockSize;
+  const Polynomial &extent = (isInBlock ? terms.block : terms.grid)[index.axis];
+  if (index.lowest() > 0)
+    return extent;
+  return isLast ? extent - 1 : Polynomial();
+}
+
+/// A polynomial of the kernel's parameters, in the host's terms. With `findsLeast` it may add or
+/// take away products of thread indices, and is taken in the thread for which it is least.
+Polynomial asPassed(const Polynomial &value, const Symbols &symbols, const LaunchTerms &terms,
+                    bool findsLeast) {
+  Polynomial passed = value.isKnown() ? Polynomial() : value;
+  for (const Polynomial::Term &term : value.terms()) {
+    bool isOfIndices = findsLeast && llvm::all_of(term.factors, [&](SymbolId id) {
+                         return symbols[id].kind == Symbol::Kind::Thread;
+                       });
+    Polynomial product = term.coefficient;
+    for (SymbolId id : term.factors)
+      if (isOfIndices)
+        product = product * asLaunched(symbols[id].index, terms, term.coefficient < 0);
+      else if (const ParmVarDecl *parameter = parameterOf(symbols[id], symbols);
+               parameter && parameter->getFunctionScopeIndex() < terms.arguments.size())
+        product = product * terms.arguments[parameter->getFunctionScopeIndex()];
+      else
+        return Polynomial::unknown();
+    passed += product;
+  }
+  return passed;
+}
+
 } // namespace
 
 const ParmVarDecl *parameterOf(const Symbol &symbol, const Symbols &symbols) {
@@ -81,31 +124,27 @@ std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program 
 
 bool fillsBlocksAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
                               const FunctionDecl &kernel, unsigned axis, Program &program) {
-  const KernelLaunches &launches = program.launches.of(kernel);
-  if (launches.coverage == KernelLaunches::Coverage::Some)
-    return false;
-  return llvm::all_of(launches.all, [&](const Launch &launch) {
-    if (!launch.blockArgument())
-      return false;
-    Symbols ofHost;
-    LaunchTerms terms = termsOf(launch, ofHost, program);
-    Polynomial passed;
-    for (const Polynomial::Term &term : value.terms()) {
-      Polynomial product = term.coefficient;
-      for (SymbolId id : term.factors) {
-        const ParmVarDecl *parameter = parameterOf(symbols[id], symbols);
-        if (!parameter || !launch.argumentFor(*parameter))
-          return false;
-        product = product * terms.arguments[parameter->getFunctionScopeIndex()];
-      }
-      passed += product;
-    }
+  return holdsAtEveryLaunch(kernel, program, [&](const LaunchTerms &terms, Symbols &ofHost) {
     auto settled = [&](const Polynomial &it) { return settledBy(terms.conditions, it, ofHost); };
+    Polynomial passed = settled(asPassed(value, symbols, terms, false));
     Polynomial extent = settled(terms.block[axis]);
+    if (!passed.isKnown())
+      return false;
     if (auto threads = extent.constant())
-      return *threads > 0 && divisorOf(settled(passed), terms.conditions, ofHost) % *threads == 0;
-    return isMultipleOf(settled(passed), extent);
+      return *threads > 0 && divisorOf(passed, terms.conditions, ofHost) % *threads == 0;
+    return isMultipleOf(passed, extent);
   });
+}
+
+bool isSettledByGrid(const Comparison &test, Symbols &symbols, const FunctionDecl &kernel,
+                     Program &program) {
+  return test.kind == Comparison::Kind::NotNegative &&
+         holdsAtEveryLaunch(kernel, program, [&](const LaunchTerms &terms, Symbols &ofHost) {
+           return llvm::any_of(std::array{test, test.negated()}, [&](const Comparison &side) {
+             Polynomial slack = symbols.unwrapWide(side.slack).asMeant();
+             return leastOf(asPassed(slack, symbols, terms, true), ofHost) >= 0;
+           });
+         });
 }
 
 std::optional<Integer> blockExtentAtEveryLaunch(const FunctionDecl &kernel, unsigned axis,

@@ -19,6 +19,9 @@ LaunchTerms termsOf(const Launch &launch, Symbols &symbols, Program &program) {
     for (const Expr *test : operandsOfChain(*condition.test, condition.holds ? BO_LAnd : BO_LOr))
       if (auto comparison = values.comparisonOf(*test))
         terms.conditions.push_back(condition.holds ? *comparison : comparison->negated());
+  for (auto [selector, value] : launch.cases)
+    terms.conditions.push_back(
+        {Comparison::Kind::Zero, values.valueOf(*selector) - values.valueOf(*value)});
   return terms;
 }
 

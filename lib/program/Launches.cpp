@@ -33,6 +33,28 @@ bool neverGoesOn(const Stmt *stmt) {
          (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
 }
 
+bool leavesCase(const Stmt *stmt) {
+  if (const auto *label = dyn_cast<SwitchCase>(stmt))
+    return leavesCase(label->getSubStmt());
+  if (const auto *block = dyn_cast<CompoundStmt>(stmt); block && !block->body_empty())
+    return leavesCase(block->body_back());
+  return isa<BreakStmt>(stmt) || neverGoesOn(stmt);
+}
+
+/// The one label from which control reaches that statement of a `switch`, or null.
+const CaseStmt *soleLabelOf(const Stmt *statement, const CompoundStmt &body) {
+  const CaseStmt *sole = nullptr;
+  bool fallsIn = false;
+  for (const Stmt *next : body.body()) {
+    if (const auto *label = dyn_cast<SwitchCase>(next))
+      sole = fallsIn || isa<SwitchCase>(label->getSubStmt()) ? nullptr : dyn_cast<CaseStmt>(label);
+    if (next == statement)
+      break;
+    fallsIn = !leavesCase(next) && (fallsIn || !isa<NullStmt>(next));
+  }
+  return sole && !sole->getRHS() ? sole : nullptr;
+}
+
 void addConditionsAround(const Call &call, SyntaxTrees &trees, Launch &launch) {
   const SyntaxTree &tree = trees.of(*call.caller);
   if (tree.hasSideEntrance())
@@ -43,6 +65,9 @@ void addConditionsAround(const Call &call, SyntaxTrees &trees, Launch &launch) {
         branch && branch->getCond() && (inner == branch->getThen() || inner == branch->getElse()))
       launch.conditions.push_back({branch->getCond(), inner == branch->getThen()});
     const auto *block = dyn_cast<CompoundStmt>(outer);
+    if (const auto *choice = block ? dyn_cast_or_null<SwitchStmt>(tree.parentOf(*block)) : nullptr)
+      if (const CaseStmt *label = soleLabelOf(inner, *block))
+        launch.cases.push_back({choice->getCond(), label->getLHS()});
     // A `case` lets control in past the statements before it.
     if (!block || llvm::any_of(block->body(), llvm::IsaPred<SwitchCase>))
       continue;

@@ -60,6 +60,23 @@ Integer divisorOf(const Polynomial &value, ArrayRef<Comparison> conditions, Symb
   return divisor == 0 ? 0 : std::max(divisor, testedDivisorOf(value, conditions, symbols));
 }
 
+std::optional<Integer> leastOf(const Polynomial &value, Symbols &symbols) {
+  Polynomial plain = meant(value, symbols);
+  Polynomial least = plain;
+  for (const Polynomial::Term &term : plain.terms()) {
+    if (term.factors.size() != 1 || symbols[term.factors.front()].kind != Kind::Quotient)
+      continue;
+    Symbol quotient = symbols[term.factors.front()];
+    auto divisor = quotient.operands[1].constant();
+    if (divisor <= 0 || term.coefficient % *divisor != 0)
+      return std::nullopt;
+    Polynomial rounded = quotient.operands[0] - (term.coefficient > 0 ? *divisor - 1 : 0);
+    least += rounded * (term.coefficient / *divisor) -
+             Polynomial::of(term.factors.front()) * term.coefficient;
+  }
+  return meant(least, symbols).constant();
+}
+
 bool isMultipleOf(const Polynomial &whole, const Polynomial &part) {
   if (!whole.isKnown() || !part.isKnown() || part.terms().size() != 1)
     return whole == part;

@@ -11,6 +11,10 @@ Polynomial settledBy(ArrayRef<Comparison> conditions, const Polynomial &value, S
 /// A number that divides the value, by its constant factors and tests such as `n % 32 == 0`.
 Integer divisorOf(const Polynomial &value, ArrayRef<Comparison> conditions, Symbols &symbols);
 
+/// Where all cancels but what quotients round away, as in `n - 32 * (n / 32)`, for sizes that are
+/// not negative.
+std::optional<Integer> leastOf(const Polynomial &value, Symbols &symbols);
+
 /// It equals `part`, or each of its terms has that product for a factor.
 bool isMultipleOf(const Polynomial &whole, const Polynomial &part);
 

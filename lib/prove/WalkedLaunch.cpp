@@ -70,7 +70,8 @@ std::vector<Polynomial> Walker::launchArguments() {
 Polynomial Walker::indexValue(ThreadIndex index) {
   switch (index.kind) {
   case ThreadIndex::Kind::Thread:
-    model.readsThread[index.axis] = true;
+    // A library numbers the threads of any block, so its reading says nothing of this one.
+    model.readsThread[index.axis] |= index.axis == 0 || !frame->libraryCall;
     return model.thread[index.axis];
   case ThreadIndex::Kind::Block:
     model.readsBlock[index.axis] = true;

@@ -61,21 +61,21 @@ std::optional<unsigned> boundOf(const FunctionDecl &kernel, Program &program) {
   return bound > 0 && bound <= MostThreads ? std::optional<unsigned>(*bound) : std::nullopt;
 }
 
-/// As in `threadIdx.y * blockDim.x`.
-bool isTimesRowLength(const Expr &index, const SyntaxTree &tree) {
+/// As in `threadIdx.y * blockDim.x` or `blockDim.x * blockDim.y * threadIdx.z`.
+bool isTimesLowerExtent(const Expr &index, unsigned axis, const SyntaxTree &tree) {
   const Stmt *user = tree.userOf(index);
   auto product = user ? binaryOf(*user) : std::nullopt;
   return product && product->opcode == BO_Mul &&
-         llvm::any_of(std::array{product->left, product->right}, [](const Expr *it) {
+         llvm::any_of(operandsOfChain(*cast<Expr>(user), BO_Mul), [&](const Expr *it) {
            auto factor = threadIndexOf(written(*it));
-           return factor && factor->kind == ThreadIndex::Kind::BlockSize && factor->axis == 0;
+           return factor && factor->kind == ThreadIndex::Kind::BlockSize && factor->axis < axis;
          });
 }
 
 struct AxisUse {
   unsigned highest = 0;
-  /// Every use beyond x only numbers the block's threads.
-  bool isFlat = true;
+  /// The highest that does more than number the block's threads.
+  unsigned highestOwn = 0;
 };
 
 AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
@@ -87,7 +87,8 @@ AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
     for (const Expr *expr : tree.wholes())
       if (auto index = threadIndexOf(*expr); index && index->kind == ThreadIndex::Kind::Thread) {
         use.highest = std::max(use.highest, index->axis);
-        use.isFlat &= index->axis == 0 || (index->axis == 1 && isTimesRowLength(*expr, tree));
+        if (!isTimesLowerExtent(*expr, index->axis, tree))
+          use.highestOwn = std::max(use.highestOwn, index->axis);
       }
     for (const Stmt *call : tree.calls())
       if (const FunctionDecl *callee = CallSite::of(*call)->callee;
@@ -151,9 +152,9 @@ std::array<unsigned, 3> boundExtentsOf(const FunctionDecl &function, Program &pr
   return {most, most, most};
 }
 
-bool readsRowsOnlyForRank(const FunctionDecl &function, Program &program) {
+bool readsOnlyForRank(const FunctionDecl &function, unsigned axis, Program &program) {
   AxisUse use = axisUseOf(function, program);
-  return use.highest == 1 && use.isFlat;
+  return use.highest >= axis && use.highestOwn < axis;
 }
 
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {

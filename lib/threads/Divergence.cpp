@@ -139,7 +139,8 @@ bool isAlikeAfterAll(const Expr &condition, FunctionFacts &facts, SampleWave &bl
           mayBeAboutBlockSize(test->slack, facts.symbols) ||
           isAlikeInEachIteration(condition, inLaunchedUnits(*test, facts, program), facts, block) ||
           staysUniform(condition, *test, facts, block) ||
-          testsBlockExtent(condition, *test, facts, program));
+          testsBlockExtent(condition, *test, facts, program) ||
+          isSettledByGrid(*test, facts.symbols, facts.function, program));
 }
 
 std::optional<Kind> kindOf(const Stmt &owner, const Stmt &node, const SyntaxTree &tree) {
@@ -172,8 +173,12 @@ std::optional<unsigned> barriersIn(const Stmt *arm, const SyntaxTree &tree, Thre
 bool hasMatchedArms(const Stmt &owner, const SyntaxTree &tree, SampleWave &block,
                     Threads &threads) {
   const auto *branch = dyn_cast<IfStmt>(&owner);
-  auto count = branch ? barriersIn(branch->getThen(), tree, threads) : std::nullopt;
-  if (!count || count != barriersIn(branch->getElse(), tree, threads))
+  if (!branch)
+    return false;
+  auto first = barriersIn(branch->getThen(), tree, threads);
+  auto second = barriersIn(branch->getElse(), tree, threads);
+  // Where loops or callees hide the counts, nothing shows that they differ.
+  if (first == 0U || second == 0U || (first && second && first != second))
     return false;
   LaneValues truth = block.truthOf(*branch->getCond());
   return truth.isKnown() && llvm::all_of(llvm::seq(block.lanes), [&](unsigned lane) {

@@ -139,3 +139,15 @@ __global__ void broken(int *p) { asm("mov.u32 %0, %7;" : "=r"(*p)); }
   CHECK_THAT(box.lint({"a.cu"}).err,
              Contains("1 kernel analysed, 1 skipped") && Contains("'broken'"));
 }
+
+TEST_CASE("a launch's brackets may have spaces anywhere") {
+  std::string launch =
+      GENERATE("< < < 1, 2048 >>>", "< <<1, 2048> >>", "< < <1, 2048> > >", "<< \\\n<1, 2048>>>");
+  CHECK(warningsOf("gpu-invalid-launch", R"(template <class T> struct Box {};
+template <class T> bool operator<(Box<T>, Box<T>);
+bool less = operator< <int>(Box<int>(), Box<int>());
+Box<Box<Box<int> > > nested;
+__global__ void k() {}
+void run() { k)" + launch + "(); }\n",
+                   "a.cu") == 1);
+}

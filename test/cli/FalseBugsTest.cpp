@@ -266,3 +266,68 @@ TEST_CASE("an index that nothing uses gives the block no further axis") {
   CHECK_THAT(storing("flat"),
              Contains("is updated by two threads") && Contains("assuming a block of"));
 }
+
+TEST_CASE("a launch under a case that cannot come is no witness") {
+  auto choosing = [](const std::string &selector, const std::string &end) {
+    return warningsOf("gpu-out-of-bounds", R"(template <int N> __global__ void k(float *out) {
+  float own[2] = {};
+  for (int i = 0; i < N; ++i) own[i] = out[i];
+  *out = own[0];
+}
+void run(float *out, int n) {
+  switch ()" + selector + ") {\n  case 1: k<1><<<1, 1>>>(out);" +
+                                               end + "\n  case 3: k<3><<<1, 1>>>(out);\n  }\n}\n");
+  };
+  CHECK(choosing("n % 2", " break;") == 0);
+  CHECK(choosing("n % 4", " break;") == 1);
+  CHECK(choosing("n % 2", "") == 1);
+}
+
+TEST_CASE("a guard that no thread of the grid fails parts no threads") {
+  auto launching = [](const std::string &blocks) {
+    return warningsOf("gpu-divergent-barrier", R"(__global__ void k(int n) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n) __syncthreads();
+}
+void run(int n) { k<<<)" + blocks + ", 128>>>(n); }\n");
+  };
+  CHECK(launching("n / 128") == 0);
+  CHECK(launching("(n + 127) / 128") == 1);
+  CHECK(launching("(n + 1) / 128") == 1);
+  CHECK(launching("n / 64") == 1);
+}
+
+TEST_CASE("waves that each keep to their own loop of barriers are a remark") {
+  auto splitting = [](const std::string &bound, const std::string &other) {
+    return warningsOf("gpu-divergent-barrier", kernel("k", "if (threadIdx.x < " + bound + R"()
+    for (int i = 0; i < n; ++i) __syncthreads();
+  else
+    for (int i = 0; i < n; ++i) )" + other));
+  };
+  CHECK(splitting("64", "__syncthreads();") == 0);
+  CHECK(splitting("48", "__syncthreads();") == 1);
+  CHECK(splitting("64", "out[t] = i;") == 1);
+}
+
+TEST_CASE("an axis that only numbers the threads is not guessed to be there") {
+  auto storing = [](const std::string &value) {
+    return warningsOf("gpu-data-race",
+                      R"(__global__ void k(int *out) {
+  __shared__ int sums[32][32];
+  sums[threadIdx.y][threadIdx.x] += )" +
+                          value + ";\n}\n",
+                      "a.cu");
+  };
+  CHECK(storing("blockDim.x * blockDim.y * threadIdx.z") == 0);
+  CHECK(storing("threadIdx.z") == 1);
+}
+
+TEST_CASE("an axis that only a library reads is not guessed to be there") {
+  Sandbox box;
+  box.write("library/rank.h",
+            "inline __device__ int rank() { return threadIdx.z * 7 + threadIdx.y; }\n");
+  box.write("a.hip",
+            "#include <rank.h>\n__global__ void k(int *out) { out[threadIdx.x] += rank(); }\n");
+  CHECK(box.lint({"--checks=-*,gpu-data-race", "a.hip", "--", "-isystem", "library"})
+            .findings.empty());
+  CHECK(box.lint({"--checks=-*,gpu-data-race", "a.hip", "--", "-Ilibrary"}).findings.size() == 1);
+}

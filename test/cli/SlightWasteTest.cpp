@@ -80,3 +80,49 @@ __global__ void k(float *out, const half *in) {
                        {sdk, "--checks=-*,gpu-scratch-memory"}, "a.cu"),
              Contains("1 kernel analysed") && Contains("0 warnings"));
 }
+
+TEST_CASE("a result that a helper hands back through a pointer is no total in memory") {
+  auto adding = [](const std::string &caller) {
+    return warningsOf("gpu-loop-accumulator",
+                      R"(__device__ void add(int *total, const int *in, int n) {
+  for (int i = 0; i < n; ++i) *total += in[i];
+}
+)" + caller);
+  };
+  CHECK(adding("") == 0);
+  CHECK(
+      adding("__global__ void k(int *out, int *in, int n) { add(out + threadIdx.x, in, n); }\n") ==
+      1);
+}
+
+TEST_CASE("a load for one value of many is not made on every iteration") {
+  auto choosing = [](const std::string &test) {
+    return warningsOf("gpu-loop-invariant", kernel("k", "for (int i = 0; i < n; ++i)\n  out[i] = " +
+                                                            test + " ? in[m] : 1;"));
+  };
+  CHECK(choosing("i == t") == 0);
+  CHECK(choosing("i > t") == 1);
+}
+
+TEST_CASE("a few taps do not make a stride an extent") {
+  auto tapping = [](const std::string &taps) {
+    return warningsOf("gpu-uncoalesced-access",
+                      kernel("k", "float sum = 0;\n  for (int i = 0; i < " + taps +
+                                      "; ++i) sum += in[t * m + i];\n  out[t] = sum;"));
+  };
+  CHECK(tapping("3") == 0);
+  CHECK(tapping("n") == 1);
+}
+
+TEST_CASE("lanes that a test of a distance leaves out do not collide") {
+  auto within = [](const std::string &distance) {
+    return warningsOf("gpu-bank-conflict", R"(__global__ void k(float *out, int n) {
+  __shared__ float tile[8192];
+  int t = threadIdx.x;
+  for (int i = 0; i < n; ++i)
+    if (abs(t - 9) < )" + distance + ") tile[t * 32] += i;\n  *out = tile[0];\n}\n",
+                      "a.cu");
+  };
+  CHECK(within("1") == 0);
+  CHECK(within("9") == 1);
+}

@@ -20,6 +20,10 @@ std::optional<Integer> valueAtEveryLaunch(const ParmVarDecl &parameter, Program 
 bool fillsBlocksAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
                               const FunctionDecl &kernel, unsigned axis, Program &program);
 
+/// No launch has a thread on the other side of it, as with `i < n` in `k<<<n / 32, 32>>>(n)`.
+bool isSettledByGrid(const Comparison &test, Symbols &symbols, const FunctionDecl &kernel,
+                     Program &program);
+
 std::optional<Integer> blockExtentAtEveryLaunch(const FunctionDecl &kernel, unsigned axis,
                                                 Program &program);
 

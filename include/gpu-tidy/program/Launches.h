@@ -31,6 +31,11 @@ struct Launch {
     bool holds;
   };
 
+  struct Case {
+    const Expr *selector;
+    const Expr *value;
+  };
+
   const CUDAKernelCallExpr *expr = nullptr;
   const FunctionDecl *caller = nullptr;
   /// The calls that lead to it, from the nearest outwards.
@@ -42,6 +47,8 @@ struct Launch {
   std::vector<Argument> arguments;
   /// Of the host's `if` statements around it and around those calls, or that leave before them.
   SmallVector<Condition, 2> conditions;
+  /// Of each `switch` on the way in which one label alone leads to it.
+  SmallVector<Case, 0> cases;
 
   /// These three are null where it did not parse.
   const Expr *gridArgument() const;

@@ -31,7 +31,8 @@ BlockShape blockShapeOf(const FunctionDecl &function, Program &program);
 /// if it may use an axis that the rest do not.
 SmallVector<BlockShape> everyShapeOf(const FunctionDecl &function, Program &program);
 
-/// It has `threadIdx.y` only as `threadIdx.y * blockDim.x`, which suits a block of one row too.
-bool readsRowsOnlyForRank(const FunctionDecl &function, Program &program);
+/// It has that axis and those above only as in `threadIdx.y * blockDim.x`, which suits a block
+/// without them too.
+bool readsOnlyForRank(const FunctionDecl &function, unsigned axis, Program &program);
 
 } // namespace clang::gputidy

@@ -61,6 +61,10 @@ Polynomial Evaluator::detailOf(const Expr &expr) {
                        valueOf(*binary->right), *type);
   if (callsIntrinsicWith(Trait::LaneNumber, expr))
     return table.intern({.kind = Kind::Lane, .type = type});
+  if (callsIntrinsicWith(Trait::Absolute, expr) && cast<CallExpr>(expr).getNumArgs() == 1) {
+    Polynomial value = valueOf(*cast<CallExpr>(expr).getArg(0));
+    return table.apply(Kind::Maximum, value, value * -1, *type);
+  }
   if (!callsIntrinsicWith(Trait::ShortProduct, expr))
     return Polynomial::unknown();
   // It is called where the factors fit their 24 bits.

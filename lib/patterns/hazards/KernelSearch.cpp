@@ -24,7 +24,7 @@ constexpr BlockExtents Smallest = {2, 2, 2};
 /// Many kernels take the first 32 threads for the first row.
 constexpr BlockExtents RowsOfWarps = {32, 2, 2};
 
-/// A test around it fails for the numbers that it is made with.
+/// A test around it fails for the numbers that it is made with, as `case 3` does for `n % 2`.
 static bool isNeverMade(const Launch &launch, Program &program) {
   const ASTContext &context = launch.caller->getASTContext();
   if (!launch.blockArgument() || llvm::any_of(launch.conditions, [&](const Launch::Condition &it) {
@@ -33,9 +33,12 @@ static bool isNeverMade(const Launch &launch, Program &program) {
       }))
     return true;
   Symbols symbols;
-  return !launch.conditions.empty() &&
-         llvm::any_of(termsOf(launch, symbols, program).conditions, [](const Comparison &it) {
-           return it.slack.constant() && !it.holdsFor(*it.slack.constant());
+  return (!launch.conditions.empty() || !launch.cases.empty()) &&
+         llvm::any_of(termsOf(launch, symbols, program).conditions, [&](const Comparison &it) {
+           if (auto number = it.slack.constant())
+             return !it.holdsFor(*number);
+           Interval range = symbols.rangeOf(it.slack);
+           return (range.highest < 0 && !it.holdsFor(-1)) || (range.lowest > 0 && !it.holdsFor(1));
          });
 }
 
@@ -145,7 +148,8 @@ KernelSearch::Attempt KernelSearch::attempt(const BlockFacts &facts) {
   std::unique_ptr<Inquiry> inquiry = inquire(facts, Shapes[0][0]);
   bool isMisread = false;
   std::array<bool, 3> axes = inquiry->model->readsThread;
-  axes[1] = axes[1] && (facts.launch || !readsRowsOnlyForRank(function, program));
+  for (unsigned axis : {1U, 2U})
+    axes[axis] = axes[axis] && (facts.launch || !readsOnlyForRank(function, axis, program));
   for (auto [isRead, extent, taken] : llvm::zip(axes, facts.extents, read))
     isMisread |= !extent && std::exchange(taken, isRead) != isRead;
   if (!isMisread && !inquiry->isGuess())
