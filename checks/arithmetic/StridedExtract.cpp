@@ -52,7 +52,7 @@ std::optional<Fix> dotProductFix(const DotProduct &product, CheckContext &contex
       llvm::any_of(context.settings.processors, lacksDotProduct) || !variableOf(*product.left) ||
       !variableOf(*product.right) || facts.hasTemplateType(*product.left) ||
       facts.hasTemplateType(*product.right) || !facts.effects.isPure(*product.sum) ||
-      hasAny(context.variants.in(*product.sum), Variant::Value | Variant::Code))
+      context.variants.reach(*product.sum, Variant::Value | Variant::Code))
     return std::nullopt;
   CodeBuilder builder = context.newFix(*statement);
   QualType type = product.isSigned ? facts.context.IntTy : facts.context.UnsignedIntTy;

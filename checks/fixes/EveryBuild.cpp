@@ -11,7 +11,7 @@
 namespace clang::gputidy {
 
 static bool isChosen(const Stmt &stmt, CheckContext &context) {
-  return hasAny(context.variants.in(stmt), Variant::Value);
+  return context.variants.reach(stmt, Variant::Value);
 }
 
 /// The branches that lead to a block tell what its variables can be.

@@ -26,7 +26,7 @@ public:
   Code firstTest(BuildVariants &variants) {
     std::optional<Code> all;
     for (const Expr *test : operandsOfChain(*loop.condition, BO_LAnd)) {
-      if (alwaysPasses(*test) && !hasAny(variants.in(*test), Variant::Value))
+      if (alwaysPasses(*test) && !variants.reach(*test, Variant::Value))
         continue;
       Code next = write(*test);
       all = all ? CodeBuilder::binary(BO_LAnd, *all, next) : next;

@@ -138,8 +138,7 @@ std::optional<Fix> floatArithmeticFix(const Promotion &promotion, CheckContext &
       updated && updated->getType()->isIntegerType())
     return std::nullopt;
   bool mayBeDouble = llvm::any_of(promotion.floats, [&](const Expr *it) {
-    return typeNameFor(*it, facts.context) == "auto" &&
-           hasAny(context.variants.in(*it), Variant::Value);
+    return typeNameFor(*it, facts.context) == "auto" && context.variants.reach(*it, Variant::Value);
   });
   CodeBuilder builder = context.newFixInPlace(*promotion.whole);
   builder.allowNewTypes();
@@ -151,8 +150,7 @@ std::optional<Fix> floatArithmeticFix(const Promotion &promotion, CheckContext &
   if (promotion.floats.empty()) {
     // Only the destination says that a float is enough, and it may be a double elsewhere.
     const Stmt *statement = facts.tree.statementOf(*promotion.whole);
-    if (facts.isFromTemplate() || !statement ||
-        hasAny(context.variants.in(*statement), Variant::Value))
+    if (facts.isFromTemplate() || !statement || context.variants.reach(*statement, Variant::Value))
       builder.giveUp();
   }
   // Another build may give an integer, and so divide in integers.

@@ -56,7 +56,7 @@ void Hoisting::guardWholeLoop() {
 
 /// What was found out about the loop must not rest on code or constants that another build lacks.
 void Hoisting::requireSameInEveryBuild(const Expr &moved) {
-  if (builder.hasFailed() || hasAny(context.variants.in(moved), Variant::Code))
+  if (builder.hasFailed() || context.variants.reach(moved, Variant::Code))
     return builder.giveUp();
   for (const Access &read : facts.effects.accessesIn(moved)) {
     if (!meetsSameInEveryBuild(read, loop.whole, context))
@@ -68,7 +68,7 @@ void Hoisting::requireSameInEveryBuild(const Expr &moved) {
         llvm::any_of(facts.tree.nodesIn(loop.repeated), [](const Stmt *node) {
           return isa<Expr>(node) && cast<Expr>(node)->isTypeDependent();
         });
-    if (hasUnknownOperators || hasAny(context.variants.in(*loop.stmt), Variant::Code))
+    if (hasUnknownOperators || context.variants.reach(*loop.stmt, Variant::Code))
       return builder.giveUp();
   }
 }

@@ -46,7 +46,7 @@ private:
     reach = {place->getBeginLoc(), last->getEndLoc()};
     // Their indices show which accesses are neighbours, and which others miss them.
     auto hasVaryingIndex = [&](const Access *it) {
-      return hasAny(context.variants.in(it->spelling()), Variant::Value);
+      return context.variants.reach(it->spelling(), Variant::Value);
     };
     Region between{tree.numberOf(*place), tree.regionOf(*last).end};
     return !context.hasUnseenVariants(*place, *last) &&

@@ -79,7 +79,7 @@ bool isSameInEveryBuild(const Launch &launch, CheckContext &context) {
                         return context.variants.ofText(it->getSourceRange()) == Variant::None;
                       }) &&
          llvm::none_of(deciding, [&](const Stmt *it) {
-           return hasAny(context.variants.in(*it), Variant::Value) || isOpenToMacros(*it, context);
+           return context.variants.reach(*it, Variant::Value) || isOpenToMacros(*it, context);
          });
 }
 

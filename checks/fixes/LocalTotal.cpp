@@ -74,7 +74,7 @@ public:
     Span added = builder.spanOf(amount.getSourceRange());
     builder.replace({whole.begin, added.begin}, total.text + " += ");
     builder.replace({added.end, whole.end}, "");
-    if (hasAny(context.variants.in(*loop.stmt), Variant::Code))
+    if (context.variants.reach(*loop.stmt, Variant::Code))
       builder.giveUp();
     addOnExits(loop, hoisting, [&](const Stmt &place) {
       Code flush = CodeBuilder::call(builder.copy(*call.getCallee(), place).text,
@@ -130,7 +130,7 @@ private:
         wasMadeBefore(update, facts.flow.startOf(*loop.stmt), true, facts) &&
         hasSameFellowsInEveryBuild(update, context) && accumulation.address.definitions.empty() &&
         !mayFaultInSomeBuild(location, facts.flow.startOf(*loop.stmt), context) &&
-        !hasAny(context.variants.in(*facts.function.getBody()), Variant::Code);
+        !context.variants.reach(*facts.function.getBody(), Variant::Code);
     if (!isAlreadyStored) {
       auto preconditions = preconditionsInEveryBuild(*update.at, loop, context);
       if (!preconditions || llvm::any_of(*preconditions, [&](auto *it) { return it != &loop; }))

@@ -49,7 +49,7 @@ std::string LoopExpansion::textOf(const Expr &headerPart) {
 /// The fix writes in what it knows of the count.
 void LoopExpansion::requireSameHeaderInEveryBuild() {
   for (const Stmt *part : std::array<const Stmt *, 3>{loop.init, loop.condition, loop.increment})
-    if (part && hasAny(context.variants.in(*part), Variant::Value | Variant::Code))
+    if (part && context.variants.reach(*part, Variant::Value | Variant::Code))
       builder.giveUp();
 }
 
@@ -257,8 +257,7 @@ std::string LoopExpansion::distribute(ArrayRef<StatementGroup> groups,
   const Source &source = context.source;
   auto removal = removalOf(request, loop, source);
   requireNamesInSight(groups);
-  if (builder.hasFailed() ||
-      hasAny(context.variants.in(*loop.stmt), Variant::Value | Variant::Code) ||
+  if (builder.hasFailed() || context.variants.reach(*loop.stmt, Variant::Value | Variant::Code) ||
       !allMeetSameInEveryBuild(loop.whole, context) || !removal ||
       !source.startsLine(header().begin)) {
     builder.giveUp();

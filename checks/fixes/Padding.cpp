@@ -116,7 +116,7 @@ private:
     if (!tile)
       return false;
     // The columns are proved against this build's length alone.
-    mayLeaveRow = hasAny(context.variants.in(*tile->lengths.front()), Variant::Value);
+    mayLeaveRow = context.variants.reach(*tile->lengths.front(), Variant::Value);
     flatRows = std::move(tile->rows);
     flatLengths = std::move(tile->lengths);
     rowLength = tile->rowLength;

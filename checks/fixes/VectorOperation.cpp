@@ -123,7 +123,7 @@ private:
   bool isConvertedToChosen(const Expr &result) {
     const Stmt *statement = facts.tree.statementOf(result);
     return isa<ImplicitCastExpr>(result) && statement &&
-           hasAny(context.variants.in(*statement), Variant::Value);
+           context.variants.reach(*statement, Variant::Value);
   }
 
   bool canJoin(const Extract &member) {
@@ -134,8 +134,8 @@ private:
            !facts.hasTemplateType(*member.component) && !facts.hasTemplateType(*member.result) &&
            !hasChosenArithmetic(*member.result, context) && !isConvertedToChosen(*member.result) &&
            (group.kind == Kind::Memory || !facts.hasTemplateValue(*member.component)) &&
-           !hasAny(context.variants.in(*member.component), Variant::Value | Variant::Code) &&
-           !(member.constant && hasAny(context.variants.in(*member.constant), Variant::Value));
+           !context.variants.reach(*member.component, Variant::Value | Variant::Code) &&
+           !(member.constant && context.variants.reach(*member.constant, Variant::Value));
   }
 
   Code copy(const Expr &expr) { return builder.copyBare(expr, *group.place); }

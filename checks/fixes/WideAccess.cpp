@@ -12,7 +12,7 @@ std::optional<WideAccess> WideAccess::at(const Access &scalar, const Polynomial 
   if (!scalar.lvalue || context.mayLackSdk() || (components != 2 && components != 4) ||
       facts.hasTemplateValue(*scalar.lvalue) ||
       typeNameFor(*scalar.lvalue, facts.context) == "auto" ||
-      hasAny(context.variants.in(*scalar.lvalue), Variant::Value))
+      context.variants.reach(*scalar.lvalue, Variant::Value))
     return std::nullopt;
   // The components of a `char4` are `char` in one SDK and `signed char` in another.
   if (scalar.type->isCharType() && !scalar.type->isSpecificBuiltinType(BuiltinType::UChar))

@@ -29,7 +29,7 @@ public:
         facts.context.isPromotableIntegerType(counter.variable->getType()) ||
         hasTemplateCount(loop, facts) || !copies.canSubstitute(*counter.variable) ||
         !facts.effects.isPure(*loop.condition) || !copies.onlySteps(*counter.variable) ||
-        hasAny(context.variants.in(*loop.stmt), Variant::Value | Variant::Code) ||
+        context.variants.reach(*loop.stmt, Variant::Value | Variant::Code) ||
         !allMeetSameInEveryBuild(loop.whole, context))
       return std::nullopt;
     assumeApart(plan.hazards, builder, facts);

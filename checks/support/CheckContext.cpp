@@ -150,8 +150,7 @@ bool CheckContext::hasUnseenVariants(const Stmt &first, const Stmt &last) {
          facts.hasTemplateBranch(*facts.tree.parentOf(first)) ||
          hasAny(variants.ofText(reach), Variant::Code) ||
          llvm::any_of(facts.tree.nodesIn(between), [&](const Stmt *node) {
-           return isa<CallExpr, CXXConstructExpr>(node) &&
-                  hasAny(variants.in(*node), Variant::Code);
+           return isa<CallExpr, CXXConstructExpr>(node) && variants.reach(*node, Variant::Code);
          });
 }
 

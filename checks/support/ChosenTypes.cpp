@@ -63,7 +63,7 @@ bool hasChosenType(const Stmt &code, CheckContext &context) {
     const auto *alias = value->getType()->getAs<TypedefType>();
     const DeclaratorDecl *declared = usersDeclarationOf(*value);
     return (((alias && !isFromSystem(*alias->getDecl())) || hasDeducedType(*value)) &&
-            hasAny(context.variants.in(code), Variant::Value)) ||
+            context.variants.reach(code, Variant::Value)) ||
            (declared && context.variants.isConditional(declared->getLocation())) ||
            isFromChosenMacro(typeSpellingOf(*value), context) || isMixedMathCall(value) ||
            isDeducedFromMixedCall(*value);

@@ -10,7 +10,13 @@ namespace {
 
 thread_local ConstantCalls *current = nullptr;
 
-enum class Question : std::uint8_t { Initializer, ConstantInitializer, Folded, FoldedInConstant };
+enum class Question : std::uint8_t {
+  Initializer,
+  ConstantInitializer,
+  Folded,
+  FoldedInConstant,
+  Constant
+};
 
 /// Equal for two expressions only if they have the same value.
 class Key {
@@ -137,6 +143,18 @@ GPU_TIDY_WRAP(
   if (isEvaluated && !result.HasSideEffects && !result.HasUndefinedBehavior)
     key.remember(result.Val);
   return isEvaluated;
+}
+
+GPU_TIDY_WRAP(std::optional<llvm::APSInt>, ConstantInteger,
+              "_ZNK5clang4Expr22getIntegerConstantExprERKNS_10ASTContextE", const Expr *expr,
+              const ASTContext &context) {
+  Key key(*expr, Question::Constant);
+  if (const llvm::APSInt *known = key.result())
+    return *known;
+  std::optional<llvm::APSInt> value = realConstantInteger(expr, context);
+  if (value)
+    key.remember(APValue(*value));
+  return value;
 }
 
 } // namespace clang::gputidy

@@ -289,9 +289,9 @@ Variant BuildVariants::follow(const Decl &decl, Finder &finder) {
                                                                    : variants;
 }
 
-Variant BuildVariants::search(Finder &finder) {
+Variant BuildVariants::search(Finder &finder, Variant wanted) {
   Variant variants = ofCallees(finder);
-  for (size_t next = 0; next < finder.reached.size(); ++next) {
+  for (size_t next = 0; next < finder.reached.size() && !hasAny(variants, wanted); ++next) {
     auto [entry, isNew] = steps.try_emplace(finder.reached[next]);
     Step &step = entry->second;
     if (isNew) {
@@ -306,12 +306,13 @@ Variant BuildVariants::search(Finder &finder) {
   return variants;
 }
 
-Variant BuildVariants::in(const Stmt &stmt) {
-  if (auto found = known.find(&stmt); found != known.end())
+bool BuildVariants::reach(const Stmt &stmt, Variant wanted) {
+  if (auto found = known.find({&stmt, wanted}); found != known.end())
     return found->second;
   Finder finder;
   finder.TraverseStmt(&stmt);
-  return known[&stmt] = ofText(stmt.getSourceRange()) | search(finder);
+  return known[{&stmt, wanted}] = hasAny(ofText(stmt.getSourceRange()), wanted) ||
+                                  hasAny(search(finder, wanted), wanted);
 }
 
 Variant BuildVariants::inWhole(const Decl &decl) {

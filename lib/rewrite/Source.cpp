@@ -161,10 +161,10 @@ StringRef Source::newlineAt(unsigned offset) const {
 ArrayRef<RawToken> Source::tokensBefore(unsigned offset) const {
   if (!bodyTokens)
     bodyTokens = tokensIn(expansionOf(function.getBody()->getSourceRange()));
-  return ArrayRef(*bodyTokens)
-      .take_front(llvm::partition_point(
-                      *bodyTokens, [&](const RawToken &it) { return it.span.begin < offset; }) -
-                  bodyTokens->begin());
+  return bodyTokens->take_front(
+      llvm::partition_point(*bodyTokens,
+                            [&](const RawToken &it) { return it.span.begin < offset; }) -
+      bodyTokens->begin());
 }
 
 bool Source::holdsNoCode(Span lines) const {

@@ -43,7 +43,7 @@ bool followsEmptyMacro(unsigned start, const Stmt &statement, const Stmt &parent
   }
   if (before.isInvalid())
     return false;
-  std::vector<RawToken> tokens =
+  ArrayRef<RawToken> tokens =
       source.tokensIn({std::min(source.expansionOf(before).end, start), start});
   return !tokens.empty() && !llvm::is_contained({tok::semi, tok::r_brace}, tokens.back().kind) &&
          !source.text({source.lineStart(tokens.back().span.begin), start}).ltrim().starts_with("#");

@@ -124,12 +124,15 @@ unsigned widthOf(StringRef line) {
   return code.size() + ((TabWidth - 1) * code.count('\t'));
 }
 
-std::vector<RawToken> UnitText::tokensIn(FileID file, Span span) const {
+ArrayRef<RawToken> UnitText::tokensIn(FileID file, Span span) const {
+  auto [entry, isNew] = lexed.try_emplace({file, span.begin, span.end});
+  std::vector<RawToken> &tokens = entry->second;
+  if (!isNew)
+    return tokens;
   const SourceManager &sources = preprocessor.getSourceManager();
   StringRef buffer = sources.getBufferData(file);
   Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(), buffer.begin(),
               buffer.begin() + span.begin, buffer.end());
-  std::vector<RawToken> tokens;
   for (Token token; (lexer.LexFromRawLexer(token), !token.is(tok::eof));) {
     unsigned begin = sources.getFileOffset(token.getLocation());
     if (begin >= span.end)
@@ -199,8 +202,8 @@ const UnitText::Directives &UnitText::directivesIn(FileID file) {
   if (!isNew)
     return entry->second;
   ConditionalReader reader;
-  std::vector<RawToken> tokens = tokensIn(file, {0, static_cast<unsigned>(buffer.size())});
-  for (ArrayRef<RawToken> rest = tokens; !rest.empty();) {
+  for (ArrayRef<RawToken> rest = tokensIn(file, {0, static_cast<unsigned>(buffer.size())});
+       !rest.empty();) {
     const RawToken &first = rest.consume_front();
     Directive directive{.span = first.span};
     for (; !rest.empty() && !rest.front().startsLine; rest.consume_front()) {

@@ -117,8 +117,14 @@ bool isFromSdk(const Decl &decl) {
   const auto *function = dyn_cast<FunctionDecl>(&decl);
   const Decl &written = function && function->getDefinition() ? *function->getDefinition() : decl;
   const SourceManager &sources = decl.getASTContext().getSourceManager();
-  return (function && function->getBuiltinID() != 0) || written.getLocation().isInvalid() ||
-         isSdkHeader(sources.getFilename(sources.getExpansionLoc(written.getLocation())));
+  if ((function && function->getBuiltinID() != 0) || written.getLocation().isInvalid())
+    return true;
+  thread_local llvm::StringMap<bool> byPath;
+  auto [entry, isNew] =
+      byPath.try_emplace(sources.getFilename(sources.getExpansionLoc(written.getLocation())));
+  if (isNew)
+    entry->second = isSdkHeader(entry->first());
+  return entry->second;
 }
 
 bool isSharedVariable(const VarDecl &variable) { return variable.hasAttr<CUDASharedAttr>(); }

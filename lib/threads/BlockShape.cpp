@@ -72,32 +72,6 @@ bool isTimesLowerExtent(const Expr &index, unsigned axis, const SyntaxTree &tree
          });
 }
 
-struct AxisUse {
-  unsigned highest = 0;
-  /// The highest that does more than number the block's threads.
-  unsigned highestOwn = 0;
-};
-
-AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
-  AxisUse use;
-  llvm::SetVector<const FunctionDecl *> functions;
-  functions.insert(&function);
-  for (size_t next = 0; next < functions.size() && !CalleesSearched.isPassedBy(next + 1); ++next) {
-    const SyntaxTree &tree = program.trees.of(*functions[next]);
-    for (const Expr *expr : tree.wholes())
-      if (auto index = threadIndexOf(*expr); index && index->kind == ThreadIndex::Kind::Thread) {
-        use.highest = std::max(use.highest, index->axis);
-        if (!isTimesLowerExtent(*expr, index->axis, tree))
-          use.highestOwn = std::max(use.highestOwn, index->axis);
-      }
-    for (const Stmt *call : tree.calls())
-      if (const FunctionDecl *callee = CallSite::of(*call)->callee;
-          callee && !functions.contains(callee) && callee->getBody() && !isFromSdk(*callee))
-        functions.insert(callee);
-  }
-  return use;
-}
-
 /// A usual shape for the axes that the function uses, with those extents that are shown.
 BlockShape guessedShapeOf(const FunctionDecl &function, const Extents &shown, Program &program) {
   auto bound = boundOf(function, program);
@@ -152,9 +126,24 @@ std::array<unsigned, 3> boundExtentsOf(const FunctionDecl &function, Program &pr
   return {most, most, most};
 }
 
-bool readsOnlyForRank(const FunctionDecl &function, unsigned axis, Program &program) {
-  AxisUse use = axisUseOf(function, program);
-  return use.highest >= axis && use.highestOwn < axis;
+AxisUse axisUseOf(const FunctionDecl &function, Program &program) {
+  AxisUse use;
+  llvm::SetVector<const FunctionDecl *> functions;
+  functions.insert(&function);
+  for (size_t next = 0; next < functions.size() && !CalleesSearched.isPassedBy(next + 1); ++next) {
+    const SyntaxTree &tree = program.trees.of(*functions[next]);
+    for (const Expr *expr : tree.wholes())
+      if (auto index = threadIndexOf(*expr); index && index->kind == ThreadIndex::Kind::Thread) {
+        use.highest = std::max(use.highest, index->axis);
+        if (!isTimesLowerExtent(*expr, index->axis, tree))
+          use.highestOwn = std::max(use.highestOwn, index->axis);
+      }
+    for (const Stmt *call : tree.calls())
+      if (const FunctionDecl *callee = CallSite::of(*call)->callee;
+          callee && !functions.contains(callee) && callee->getBody() && !isFromSdk(*callee))
+        functions.insert(callee);
+  }
+  return use;
 }
 
 BlockShape blockShapeOf(const FunctionDecl &function, Program &program) {

@@ -151,3 +151,17 @@ __global__ void k() {}
 void run() { k)" + launch + "(); }\n",
                    "a.cu") == 1);
 }
+
+TEST_CASE("an enumeration is compared by its own operator, wherever that is declared") {
+  auto comparing = [](const std::string &before, const std::string &after) {
+    return warningsOf("gpu-out-of-bounds", "enum class Kind { Small, Large };\n" + before + R"(
+template <Kind K> __global__ void k(int *out) {
+  int own[2] = {};
+  *out = own[K == Kind::Small ? 2 : 0];
+}
+)" + after + "\nvoid run(int *out) { k<Kind::Small><<<1, 1>>>(out); }\n");
+  };
+  CHECK(comparing("", "") == 1);
+  CHECK(comparing("constexpr bool operator==(Kind, Kind) { return false; }", "") == 0);
+  CHECK(comparing("", "constexpr bool operator==(Kind, Kind) { return false; }") == 0);
+}

@@ -28,9 +28,9 @@ class BuildVariants {
 public:
   BuildVariants(UnitText &text, FunctionFacts &facts) : text(text), facts(facts) {}
 
-  /// For code of the function, with all that is ever stored in the locals that it names, and the
-  /// integers that it stores in other memory.
-  Variant in(const Stmt &stmt);
+  /// Any of `wanted` bears on that code of the function, on what is ever stored in the locals that
+  /// it names, or on the integers that it stores in other memory.
+  bool reach(const Stmt &stmt, Variant wanted);
   /// For the text and its macros alone.
   Variant ofText(SourceRange range);
   Variant inWhole(const Decl &decl);
@@ -45,7 +45,8 @@ private:
     SmallVector<const Decl *, 0> reached;
   };
 
-  Variant search(Finder &finder);
+  /// Stops at the first of `wanted`.
+  Variant search(Finder &finder, Variant wanted = Variant::None);
   Variant follow(const Decl &decl, Finder &finder);
   Variant followStores(const VarDecl &variable, Finder &finder);
   Variant followFunction(const FunctionDecl &function, Finder &finder);
@@ -58,7 +59,7 @@ private:
 
   UnitText &text;
   FunctionFacts &facts;
-  llvm::DenseMap<const Stmt *, Variant> known;
+  llvm::DenseMap<std::pair<const Stmt *, Variant>, bool> known;
   llvm::DenseMap<const Decl *, Step> steps;
 };
 

@@ -28,7 +28,7 @@ public:
   std::string quote(const Stmt &stmt) const;
 
   /// Comments are left out.
-  std::vector<RawToken> tokensIn(Span span) const { return unitText.tokensIn(fileId, span); }
+  ArrayRef<RawToken> tokensIn(Span span) const { return unitText.tokensIn(fileId, span); }
   Expansion withMacrosExpanded(Span span) const { return unitText.expansionOf(fileId, span); }
   ArrayRef<Conditional> conditionals() const { return unitText.conditionalsIn(fileId); }
   bool isLaunchedInText(StringRef name) const { return unitText.isLaunchedInText(name, fileId); }
@@ -69,7 +69,7 @@ private:
   const LangOptions &language;
   FileID fileId;
   StringRef buffer;
-  mutable std::optional<std::vector<RawToken>> bodyTokens;
+  mutable std::optional<ArrayRef<RawToken>> bodyTokens;
   std::string unit;
   bool bracesOnOwnLine;
 };

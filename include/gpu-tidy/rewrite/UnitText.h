@@ -49,8 +49,7 @@ public:
   explicit UnitText(Preprocessor &preprocessor) : preprocessor(preprocessor) {}
 
   /// Comments are left out.
-  std::vector<RawToken> tokensIn(FileID file, Span span) const;
-  /// Each instantiation asks again, so the answers are kept.
+  ArrayRef<RawToken> tokensIn(FileID file, Span span) const;
   const Expansion &expansionOf(FileID file, Span span) const;
   /// Without include guards.
   ArrayRef<Conditional> conditionalsIn(FileID file) { return directivesIn(file).conditionals; }
@@ -76,6 +75,8 @@ private:
   std::map<FileID, Directives> directives;
   std::map<FileID, unsigned> lineLimits;
   std::map<FileID, llvm::DenseSet<StringRef>> launchedNames;
+  // Each instantiation asks again, so the answers are kept.
+  mutable std::map<std::tuple<FileID, unsigned, unsigned>, std::vector<RawToken>> lexed;
   mutable std::map<std::tuple<FileID, unsigned, unsigned>, Expansion> expansions;
 };
 

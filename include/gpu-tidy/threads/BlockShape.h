@@ -31,8 +31,17 @@ BlockShape blockShapeOf(const FunctionDecl &function, Program &program);
 /// if it may use an axis that the rest do not.
 SmallVector<BlockShape> everyShapeOf(const FunctionDecl &function, Program &program);
 
-/// It has that axis and those above only as in `threadIdx.y * blockDim.x`, which suits a block
-/// without them too.
-bool readsOnlyForRank(const FunctionDecl &function, unsigned axis, Program &program);
+/// The axes of `threadIdx` that a function and its callees name.
+struct AxisUse {
+  unsigned highest = 0;
+  /// The highest that does more than number the block's threads.
+  unsigned highestOwn = 0;
+
+  /// That axis and those above come only as in `threadIdx.y * blockDim.x`, which suits a block
+  /// without them too.
+  bool isOnlyForRank(unsigned axis) const { return highest >= axis && highestOwn < axis; }
+};
+
+AxisUse axisUseOf(const FunctionDecl &function, Program &program);
 
 } // namespace clang::gputidy

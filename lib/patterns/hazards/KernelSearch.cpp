@@ -20,6 +20,10 @@ constexpr std::array<std::array<BlockExtents, 4>, 3> Shapes = {{
     {{{8, 8, 4}, {8, 8, 2}, {4, 4, 4}, {2, 2, 2}}},
 }};
 
+static const std::array<BlockExtents, 4> &shapesFor(const std::array<bool, 3> &axes) {
+  return Shapes[axes[2] ? 2 : unsigned(axes[1])];
+}
+
 constexpr BlockExtents Smallest = {2, 2, 2};
 /// Many kernels take the first 32 threads for the first row.
 constexpr BlockExtents RowsOfWarps = {32, 2, 2};
@@ -116,7 +120,7 @@ bool KernelSearch::holdsIn(BlockExtents shape, const Race &race, const BlockFact
 
 /// Takes the first block that fits the kernel's shared arrays and gives each thread its own slots.
 KernelSearch::Attempt KernelSearch::guess(const BlockFacts &facts, std::unique_ptr<Inquiry> first) {
-  const auto &shapes = Shapes[read[2] ? 2 : unsigned(read[1])];
+  const auto &shapes = shapesFor(read);
   for (const BlockExtents &shape : shapes) {
     std::unique_ptr<Inquiry> inquiry = first ? std::move(first) : inquire(facts, shape);
     bool fits = !outgrowsTile(*inquiry);
@@ -144,21 +148,26 @@ KernelSearch::Attempt KernelSearch::guess(const BlockFacts &facts, std::unique_p
 }
 
 KernelSearch::Attempt KernelSearch::attempt(const BlockFacts &facts) {
-  read = {true, false, false};
-  std::unique_ptr<Inquiry> inquiry = inquire(facts, Shapes[0][0]);
-  bool isMisread = false;
-  std::array<bool, 3> axes = inquiry->model->readsThread;
-  for (unsigned axis : {1U, 2U})
-    axes[axis] = axes[axis] && (facts.launch || !readsOnlyForRank(function, axis, program));
-  for (auto [isRead, extent, taken] : llvm::zip(axes, facts.extents, read))
-    isMisread |= !extent && std::exchange(taken, isRead) != isRead;
-  if (!isMisread && !inquiry->isGuess())
+  AxisUse use = axisUseOf(function, program);
+  auto toGuess = [&](std::array<bool, 3> axes) {
+    axes[0] |= facts.extents[0].has_value();
+    for (unsigned axis : {1U, 2U})
+      axes[axis] &= !facts.extents[axis] && (facts.launch || !use.isOnlyForRank(axis));
+    return axes;
+  };
+  // Only a walk shows which axes are put to use, but those that are named usually are.
+  read = toGuess({true, use.highest >= 1, use.highest >= 2});
+  std::unique_ptr<Inquiry> inquiry = inquire(facts, shapesFor(read).front());
+  if (auto walked = toGuess(inquiry->model->readsThread); std::exchange(read, walked) != walked)
+    inquiry = inquire(facts, shapesFor(read).front());
+  if (!inquiry->isGuess())
     return withRaces(std::move(inquiry));
   // With no launch, the bounds of a kernel of one axis are the size of its block.
   if (auto bounds = program.launches.mostThreadsOf(function);
-      !facts.launch && !isMisread && bounds > 0 && bounds <= MostThreadsInBlock)
+      !facts.launch && read == std::array{true, false, false} && bounds > 0 &&
+      bounds <= MostThreadsInBlock)
     return withRaces(inquire({nullptr, {bounds, 1, 1}, facts.mostThreads}, {}));
-  return guess(facts, isMisread ? nullptr : std::move(inquiry));
+  return guess(facts, std::move(inquiry));
 }
 
 void KernelSearch::record(Attempt &attempt) {
