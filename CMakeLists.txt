@@ -57,7 +57,7 @@ embed_files(gpu-tidy-driver BuiltinHeaders lib/frontend/builtin "*h*")
 embed_files(gpu-tidy-driver PageFiles lib/report/page "page.*")
 target_link_libraries(gpu-tidy-driver PUBLIC gpu-tidy-core)
 set(wrappers ConstantCalls EnumTests Hip5Indices NvccSyntax RecentAttributes SilentChecks
-  SkippedIncludes)
+  SkippedIncludes TemplateKeyword)
 list(TRANSFORM wrappers REPLACE ".+" "lib/frontend/\\0.cpp")
 wrap_symbols(gpu-tidy-driver INTERFACE "${wrappers}"
   "${LLVM22_ROOT}/lib/libclangAST.a" "${LLVM22_ROOT}/lib/libclangLex.a" "${LLVM22_ROOT}/lib/libclangSema.a")

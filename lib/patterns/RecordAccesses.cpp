@@ -188,6 +188,32 @@ static void addAccesses(ArrayRef<const Access *> accesses, Space space, Function
     addRecords(group, facts, wave, records);
 }
 
+/// A helper may be handed a record piece by piece, as in `store(p + 4 * i, p + 4 * i + 1)`, in one
+/// call or in several.
+static void joinPassedPieces(MutableArrayRef<RecordAccesses> records, FunctionFacts &facts) {
+  std::map<std::pair<Polynomial, Integer>, SmallVector<RecordAccesses *>> arrays;
+  for (RecordAccesses &record : records)
+    if (auto stride = record.pattern.stride.constant(); stride && record.pattern.hasGaps) {
+      const Access &first = *record.members.front();
+      LaneValues address = record.wave->valuesOf(facts.values.addressThroughCall(first), *first.at);
+      arrays[{address[record.pattern.lanes.front().number].variablePart(), magnitude(*stride)}]
+          .push_back(&record);
+    }
+  for (const auto &[key, pieces] : arrays) {
+    std::map<Integer, Integer> bytesAt;
+    for (const RecordAccesses *piece : pieces)
+      bytesAt.try_emplace(piece->pattern.lanes.front().offset, piece->pattern.size);
+    std::map<Integer, Integer> bytesOfRecord;
+    auto recordAt = [&](Integer offset) { return (offset - bytesAt.begin()->first) / key.second; };
+    for (auto [offset, bytes] : bytesAt)
+      bytesOfRecord[recordAt(offset)] += bytes;
+    for (RecordAccesses *piece : pieces)
+      piece->coveredBytes = std::max(
+          piece->coveredBytes,
+          std::min(key.second, bytesOfRecord[recordAt(piece->pattern.lanes.front().offset)]));
+  }
+}
+
 /// Also through slices, as in `rows[i][j]`, and variables that hold one.
 static bool leadsFromHostsView(const Expr &expr, FunctionFacts &facts) {
   if (auto call = CallSite::of(*expr.IgnoreImplicit()->IgnoreParens()))
@@ -237,6 +263,8 @@ std::vector<RecordAccesses> accessesBySpace(Space space, FunctionFacts &facts, T
   if (!accesses.empty())
     for (const auto &wave : threads.waves.in(facts, Waves::Extent::OneWave))
       addAccesses(accesses, space, facts, *wave, threads.target, records);
+  if (space == Space::Global && !isKernel(facts.function))
+    joinPassedPieces(records, facts);
   return records;
 }
 

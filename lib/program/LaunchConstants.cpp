@@ -70,7 +70,16 @@ Polynomial asLaunched(ThreadIndex index, const LaunchTerms &terms, bool isLast) 
 /// A polynomial of the kernel's parameters, in the host's terms. With `findsLeast` it may add or
 /// take away products of thread indices, and is taken in the thread for which it is least.
 Polynomial asPassed(const Polynomial &value, const Symbols &symbols, const LaunchTerms &terms,
-                    bool findsLeast) {
+                    Symbols &ofHost, bool findsLeast) {
+  auto inHostsTerms = [&](const Symbol &symbol) {
+    if (const ParmVarDecl *parameter = parameterOf(symbol, symbols);
+        parameter && parameter->getFunctionScopeIndex() < terms.arguments.size())
+      return terms.arguments[parameter->getFunctionScopeIndex()];
+    if (symbol.operands.size() != 2 || !symbol.type)
+      return Polynomial::unknown();
+    return ofHost.apply(symbol.kind, asPassed(symbol.operands[0], symbols, terms, ofHost, false),
+                        asPassed(symbol.operands[1], symbols, terms, ofHost, false), *symbol.type);
+  };
   Polynomial passed = value.isKnown() ? Polynomial() : value;
   for (const Polynomial::Term &term : value.terms()) {
     bool isOfIndices = findsLeast && llvm::all_of(term.factors, [&](SymbolId id) {
@@ -78,13 +87,8 @@ Polynomial asPassed(const Polynomial &value, const Symbols &symbols, const Launc
                        });
     Polynomial product = term.coefficient;
     for (SymbolId id : term.factors)
-      if (isOfIndices)
-        product = product * asLaunched(symbols[id].index, terms, term.coefficient < 0);
-      else if (const ParmVarDecl *parameter = parameterOf(symbols[id], symbols);
-               parameter && parameter->getFunctionScopeIndex() < terms.arguments.size())
-        product = product * terms.arguments[parameter->getFunctionScopeIndex()];
-      else
-        return Polynomial::unknown();
+      product = product * (isOfIndices ? asLaunched(symbols[id].index, terms, term.coefficient < 0)
+                                       : inHostsTerms(symbols[id]));
     passed += product;
   }
   return passed;
@@ -126,7 +130,7 @@ bool fillsBlocksAtEveryLaunch(const Polynomial &value, const Symbols &symbols,
                               const FunctionDecl &kernel, unsigned axis, Program &program) {
   return holdsAtEveryLaunch(kernel, program, [&](const LaunchTerms &terms, Symbols &ofHost) {
     auto settled = [&](const Polynomial &it) { return settledBy(terms.conditions, it, ofHost); };
-    Polynomial passed = settled(asPassed(value, symbols, terms, false));
+    Polynomial passed = settled(asPassed(value, symbols, terms, ofHost, false));
     Polynomial extent = settled(terms.block[axis]);
     if (!passed.isKnown())
       return false;
@@ -142,7 +146,7 @@ bool isSettledByGrid(const Comparison &test, Symbols &symbols, const FunctionDec
          holdsAtEveryLaunch(kernel, program, [&](const LaunchTerms &terms, Symbols &ofHost) {
            return llvm::any_of(std::array{test, test.negated()}, [&](const Comparison &side) {
              Polynomial slack = symbols.unwrapWide(side.slack).asMeant();
-             return leastOf(asPassed(slack, symbols, terms, true), ofHost) >= 0;
+             return leastOf(asPassed(slack, symbols, terms, ofHost, true), ofHost) >= 0;
            });
          });
 }

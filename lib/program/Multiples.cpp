@@ -61,18 +61,20 @@ Integer divisorOf(const Polynomial &value, ArrayRef<Comparison> conditions, Symb
 }
 
 std::optional<Integer> leastOf(const Polynomial &value, Symbols &symbols) {
-  Polynomial plain = meant(value, symbols);
-  Polynomial least = plain;
-  for (const Polynomial::Term &term : plain.terms()) {
-    if (term.factors.size() != 1 || symbols[term.factors.front()].kind != Kind::Quotient)
+  Polynomial least = meant(value, symbols);
+  for (SymbolId id : least.symbols()) {
+    Symbol quotient = symbols[id];
+    if (quotient.kind != Kind::Quotient)
       continue;
-    Symbol quotient = symbols[term.factors.front()];
-    auto divisor = quotient.operands[1].constant();
-    if (divisor <= 0 || term.coefficient % *divisor != 0)
-      return std::nullopt;
-    Polynomial rounded = quotient.operands[0] - (term.coefficient > 0 ? *divisor - 1 : 0);
-    least += rounded * (term.coefficient / *divisor) -
-             Polynomial::of(term.factors.front()) * term.coefficient;
+    Polynomial divisor = meant(quotient.operands[1], symbols);
+    Polynomial factor = least.coefficientOf(id);
+    if (factor.terms().size() != 1 || divisor.terms().size() != 1)
+      continue;
+    Integer times = factor.terms().front().coefficient / divisor.terms().front().coefficient;
+    if (factor == divisor * times)
+      least +=
+          (quotient.operands[0] - (times > 0 ? divisor - 1 : 0) - divisor * Polynomial::of(id)) *
+          times;
   }
   return meant(least, symbols).constant();
 }

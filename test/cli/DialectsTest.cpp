@@ -165,3 +165,23 @@ template <Kind K> __global__ void k(int *out) {
   CHECK(comparing("constexpr bool operator==(Kind, Kind) { return false; }", "") == 0);
   CHECK(comparing("", "constexpr bool operator==(Kind, Kind) { return false; }") == 0);
 }
+
+TEST_CASE("a dependent member template needs no keyword, as under nvcc") {
+  std::string index =
+      GENERATE("tile.at<N>(1)", "(&tile)->at<(N > 0) * 2>(1)", "Tile<N>::at<N + 0>(1)",
+               "tile.sum<Tile<N>>(1)", "AT(tile)", "typename Tile<N>::Part<2>::Index(3)",
+               "pick(tile.size<N, N > 1)", "tile.size<N && N>(1) ? 3 : 0");
+  CHECK(warningsOf("gpu-out-of-bounds", R"(#define AT(it) it.at<2>(1)
+template <int N> struct Tile {
+  static constexpr int size = 1;
+  template <int M> struct Part { using Index = int; };
+  template <int M> static __device__ int at(int i) { return M + i; }
+  template <class T> __device__ int sum(int i) { return T::size + i + 1; }
+};
+__device__ int pick(bool, bool) { return 3; }
+template <int N> __global__ void k(int *out) {
+  Tile<N> tile;
+  int own[3] = {};
+  *out = own[)" + index + "];\n}\nvoid run(int *out) { k<2><<<1, 1>>>(out); }\n",
+                   "a.cu") == 1);
+}

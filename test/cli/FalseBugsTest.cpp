@@ -296,6 +296,23 @@ void run(int n) { k<<<)" + blocks + ", 128>>>(n); }\n");
   CHECK(launching("n / 64") == 1);
 }
 
+TEST_CASE("a grid that divides by a run-time block leaves no thread past the end") {
+  auto launching = [](const std::string &blocks) {
+    return warningsOf("gpu-divergent-barrier", R"(__global__ void k(unsigned long size) {
+  unsigned long i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < size >> 5) __syncthreads();
+}
+void run(unsigned long size) {
+  unsigned long n = size >> 5;
+  dim3 block(1, 8);
+  block.x = n <= 32 ? n : 32;
+  unsigned grid = )" + blocks + ";\n  k<<<grid, block>>>(size);\n}\n");
+  };
+  CHECK(launching("n / block.x") == 0);
+  CHECK(launching("(n + block.x - 1) / block.x") == 1);
+  CHECK(launching("size / block.x") == 1);
+}
+
 TEST_CASE("waves that each keep to their own loop of barriers are a remark") {
   auto splitting = [](const std::string &bound, const std::string &other) {
     return warningsOf("gpu-divergent-barrier", kernel("k", "if (threadIdx.x < " + bound + R"()

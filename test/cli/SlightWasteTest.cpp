@@ -126,3 +126,18 @@ TEST_CASE("lanes that a test of a distance leaves out do not collide") {
   CHECK(within("1") == 0);
   CHECK(within("9") == 1);
 }
+
+TEST_CASE("a record that a helper is handed piece by piece is covered") {
+  auto calling = [](const std::string &calls) {
+    return warningsOf("gpu-uncoalesced-access", R"(__device__ void one(float *a) { *a = 1; }
+__device__ void three(float *a, float *b, float *c) { *a = 1, *b = 2, *c = 3; }
+__global__ void k(float *out, float *other) {
+  float *p = out + 3 * threadIdx.x, *q = other + 3 * threadIdx.x;
+  )" + calls + "\n}\n",
+                      "a.cu");
+  };
+  CHECK(calling("three(p, p + 1, p + 2);") == 0);
+  CHECK(calling("one(p), one(p + 1), one(p + 2);") == 0);
+  CHECK(calling("one(p), one(p);") == 1);
+  CHECK(calling("three(p, q + 1, p + 3002);") == 1);
+}
