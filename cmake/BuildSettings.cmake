@@ -22,6 +22,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
   if(EXISTS "${LLVM22_ROOT}/bin/ld.lld")
     add_link_options("--ld-path=${LLVM22_ROOT}/bin/ld.lld")
+    # Linux can then keep and map the programs in large pages, which spares each run many faults.
+    add_link_options("LINKER:--no-mmap-output-file,-z,max-page-size=0x200000")
   endif()
 endif()
 

@@ -1,7 +1,6 @@
 #include "ResultCache.h"
 
 #include "gpu-tidy/frontend/Sdk.h"
-#include "gpu-tidy/options/ConfigFile.h"
 #include "gpu-tidy/support/Files.h"
 
 namespace clang::gputidy {
@@ -14,17 +13,31 @@ struct Entry {
 
 void transfer(Archive &archive, Entry &it) { archive(it.dependencies, it.bytes); }
 
+std::string keyOf(const Config &config) {
+  // A new field breaks this line. Targets, baselines, strictness and colours act after the cache.
+  const auto &[checks, errors, headers, otherHeaders, style, targets, baseline, isStrict, least,
+               colours, last, first, options, exclusions] = config;
+  std::vector<std::string> words = {checks,
+                                    errors,
+                                    headers,
+                                    otherHeaders,
+                                    style,
+                                    Archive::pack(least),
+                                    Archive::pack(last),
+                                    Archive::pack(first)};
+  for (const auto &[name, value] : options)
+    words.push_back(name + "=" + std::to_string(value));
+  for (const auto &[folder, pattern] : exclusions)
+    words.push_back(folder + '\0' + pattern);
+  return Archive::pack(words);
+}
+
 } // namespace
 
 CachedResult::CachedResult(const Unit &unit, const RunOptions &options,
                            llvm::ArrayRef<std::string> work) {
-  // These act on the results, after the cache.
-  Config config = *unit.config;
-  config.baseline.clear();
-  config.offloadArchs.clear();
-  config.isStrict = false;
   std::vector<std::string> key = {
-      unit.command.file, toYaml(config),
+      unit.command.file, keyOf(*unit.config),
       // Messages name files relative to it.
       absolutePath("."), options.listsLoops() ? "loops" : "", options.dumpsFacts ? "facts" : "",
       options.compiles() ? "kernels" : "", options.listsResources ? "resources" : "",

@@ -38,6 +38,10 @@ bool Footprint::isChangedBy(StringRef option, Lookups &lookups) const {
     return mentions(macroNameOf(option.drop_front(2)));
   StringRef folder = folderOf(option);
   return llvm::any_of(includeNames, [&](StringRef name) {
+    // One look at `bits` settles a hundred names.
+    if (auto [top, rest] = name.split('/');
+        !rest.empty() && !top.empty() && !lookups.isFolder(joinPath(folder, top)))
+      return false;
     std::string path = joinPath(folder, name);
     return lookups.note(path).identity != 0 && fs::is_regular_file(path);
   });

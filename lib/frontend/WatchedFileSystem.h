@@ -15,8 +15,10 @@ public:
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
     auto found = ProxyFileSystem::status(path);
     // What else is in a folder does not matter, unless it is listed.
-    if (found && found->isDirectory() && FileStamp::of(path.str()).identity != 0)
-      lookups.folders.insert(path.str());
+    if (found && found->isDirectory())
+      lookups.isFolder(path.str());
+    else if (found.getError() == std::errc::no_such_file_or_directory)
+      lookups.stamps.try_emplace(path.str(), FileStamp{path.str()});
     else
       lookups.note(path.str());
     return found;

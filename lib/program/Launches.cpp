@@ -136,6 +136,13 @@ const Launch::Argument *Launch::argumentFor(const ValueDecl &parameter) const {
              : nullptr;
 }
 
+bool Launches::isMoved(const VarDecl &holder) {
+  auto [entry, isNew] = moved.try_emplace(&holder);
+  if (isNew)
+    entry->second = isMovedByHost(holder, calls, trees, variables);
+  return entry->second;
+}
+
 void Launches::read(const Call &start, const FunctionDecl &kernel, KernelLaunches &found) {
   Launch first{cast<CUDAKernelCallExpr>(start.site.expr), start.caller};
   bool hasUnalignedPath = testsAlignment(*start.caller, trees);
@@ -144,8 +151,7 @@ void Launches::read(const Call &start, const FunctionDecl &kernel, KernelLaunche
     first.arguments.push_back(
         {.pointer = expr->getType()->isArithmeticType() ? PassedPointer() : PassedPointer::of(expr),
          .mayBeOffset = !passed || hasUnalignedPath ||
-                        (!expr->getType()->isArithmeticType() &&
-                         isMovedByHost(*passed, calls, trees, variables))});
+                        (!expr->getType()->isArithmeticType() && isMoved(*passed))});
   }
   addConditionsAround(start, trees, first);
 

@@ -14,12 +14,12 @@ constexpr size_t MostRows = 120;
 constexpr Integer Largest = Integer(1) << 60;
 
 /// The coefficients, and last the constant.
-using Row = llvm::SmallVector<std::int64_t, 16>;
+using Row = llvm::SmallVector<std::int64_t, 24>;
 
 /// Fourier and Motzkin's method, with each row rounded as far as whole numbers allow.
 class Elimination {
 public:
-  explicit Elimination(size_t columns) : columns(columns) {}
+  explicit Elimination(size_t columns) : columns(columns), sum(columns + 1) {}
 
   Sampled run(llvm::ArrayRef<LinearRow> given, std::vector<Integer> &point) {
     for (const LinearRow &it : given) {
@@ -71,10 +71,12 @@ private:
       rows.push_back(std::move(row));
   }
 
-  void addSum(Integer times, const Row &a, Integer otherTimes, const Row &b, bool isEquation) {
-    llvm::SmallVector<Integer, 16> sum(columns + 1);
+  void addSum(std::int64_t times, const Row &a, std::int64_t otherTimes, const Row &b,
+              bool isEquation) {
+    if (failure == Sampled::Empty || (failure && rows.size() > MostRows))
+      return;
     for (size_t column = 0; column <= columns; ++column)
-      sum[column] = (times * a[column]) + (otherTimes * b[column]);
+      sum[column] = (Integer(times) * a[column]) + (Integer(otherTimes) * b[column]);
     add(sum, isEquation);
   }
 
@@ -97,7 +99,7 @@ private:
     }
     for (bool areEquations : {true, false})
       for (const Row &row : areEquations ? takeWith(column, equations) : takeWith(column, rows))
-        addSum(1, row, -Integer(row[column]) * equation[column], equation, areEquations);
+        addSum(1, row, -row[column] * equation[column], equation, areEquations);
     Row opposite = equation;
     for (std::int64_t &number : opposite)
       number = -number;
@@ -153,6 +155,8 @@ private:
   }
 
   const size_t columns;
+  /// Kept between sums to spare allocations.
+  std::vector<Integer> sum;
   llvm::SmallVector<Row, 2> equations;
   /// Each is at least 0.
   std::vector<Row> rows;

@@ -41,8 +41,8 @@ private:
   bool narrow(const LinearRow &row, Integer sign, Box &box) {
     Integer most = sign * row.constant;
     for (auto [column, coefficient] : row.terms)
-      most += std::max(sign * coefficient * box[column].lowest,
-                       sign * coefficient * box[column].highest);
+      most += (sign > 0) == (coefficient > 0) ? magnitude(coefficient) * box[column].highest
+                                              : -magnitude(coefficient) * box[column].lowest;
     if (most < 0)
       return false;
     for (auto [column, coefficient] : row.terms)

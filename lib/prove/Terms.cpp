@@ -36,6 +36,11 @@ Polynomial Terms::argument(QualType type, std::string name) {
 Polynomial Terms::real(double number) const { return Integer(std::bit_cast<std::int64_t>(number)); }
 
 Polynomial Terms::originOf(const Polynomial &value) {
+  Tried tried;
+  return originOf(value, tried);
+}
+
+Polynomial Terms::originOf(const Polynomial &value, Tried &tried) {
   if (!value.isKnown() || has(value, Role::OtherLanes))
     return Polynomial::unknown();
   bool isHidden = false;
@@ -46,8 +51,11 @@ Polynomial Terms::originOf(const Polynomial &value) {
       isHidden = true;
       if (const Unknown *unknown = find(id); unknown && unknown->origin)
         return *unknown->origin;
+      if (!tried.insert({id, own}).second)
+        continue;
       for (const Polynomial &operand : table[id].operands)
-        if (Polynomial origin = has(operand, own) ? originOf(operand) : Polynomial::unknown();
+        if (Polynomial origin =
+                has(operand, own) ? originOf(operand, tried) : Polynomial::unknown();
             origin.isKnown())
           return origin;
     }

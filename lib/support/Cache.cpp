@@ -40,6 +40,19 @@ const FileStamp &Lookups::note(const std::string &path) {
   return entry->second;
 }
 
+bool Lookups::isFolder(const std::string &path) {
+  if (auto known = stamps.find(path); known != stamps.end() && known->second.identity == 0)
+    return false;
+  if (folders.contains(path))
+    return true;
+  if (!llvm::sys::fs::is_directory(path)) {
+    note(path);
+    return false;
+  }
+  folders.insert(path);
+  return true;
+}
+
 std::string defaultCacheFolder() {
   llvm::SmallString<128> usual;
   return llvm::sys::path::cache_directory(usual) ? absolutePath(joinPath(usual, "gpu-tidy")) : "";

@@ -203,17 +203,20 @@ std::optional<Divergence> divergenceIn(SampleWave &block, const Stmt &node, Func
     const CFGBlock &branch = *branches[next];
     branches.insert_range(facts.flow.controllersOf(branch));
     const Expr *condition = branch.getLastCondition();
-    if (!condition || (gravest && gravest->kind >= Kind::Jump) || block.lanesAt(*condition).none())
+    if (!condition || (gravest && gravest->kind >= Kind::Jump))
       continue;
     const Stmt &owner = ownerOf(*condition, facts.tree);
     auto kind = kindOf(owner, node, facts.tree);
     if (!kind)
       continue;
+    bool isAlike = !block.resolved(uniformity.of(*condition)).has(Variation::Axes) ||
+                   isAlikeAfterAll(*condition, facts, block, threads.program);
+    if ((isAlike &&
+         (barrierScopeOf(node) != BarrierScope::Grid || !partsBlocks(*condition, facts))) ||
+        block.lanesAt(*condition).none())
+      continue;
     Divergence found{*kind, condition};
-    if (!block.resolved(uniformity.of(*condition)).has(Variation::Axes) ||
-        isAlikeAfterAll(*condition, facts, block, threads.program)) {
-      if (barrierScopeOf(node) != BarrierScope::Grid || !partsBlocks(*condition, facts))
-        continue;
+    if (isAlike) {
       found.kind = Kind::Blocks;
     } else if (*kind == Kind::Branch && hasMatchedArms(owner, facts.tree, block, threads)) {
       found.kind = Kind::MatchedArms;

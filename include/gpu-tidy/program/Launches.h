@@ -84,11 +84,13 @@ public:
   std::optional<Integer> mostThreadsOf(const FunctionDecl &kernel);
 
 private:
+  bool isMoved(const VarDecl &holder);
   void read(const Call &start, const FunctionDecl &kernel, KernelLaunches &found);
 
   const CallGraph &calls;
   SyntaxTrees &trees;
   Variables &variables;
+  llvm::DenseMap<const VarDecl *, bool> moved;
   std::map<const FunctionDecl *, KernelLaunches> known;
 };
 

@@ -47,6 +47,10 @@ public:
   Guards guards{*this};
 
 private:
+  /// Values share their parts, so a search that forgot them could take exponential time.
+  using Tried = llvm::SmallDenseSet<std::pair<SymbolId, Role>, 16>;
+
+  Polynomial originOf(const Polynomial &value, Tried &tried);
   Polynomial addOfType(Unknown unknown, QualType type);
   Polynomial fitted(const Polynomial &value, IntegerType type);
   Polynomial exact(const Polynomial &value, IntegerType type);

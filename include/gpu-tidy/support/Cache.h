@@ -37,6 +37,8 @@ struct Lookups {
   std::set<std::string> folders;
 
   const FileStamp &note(const std::string &path);
+  /// Notes that, and not what is in it.
+  bool isFolder(const std::string &path);
 };
 
 /// In the XDG cache folder; "" when the user has none.
