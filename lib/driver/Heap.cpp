@@ -1,16 +1,38 @@
 #include "Heap.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <cstdlib>
+#include <link.h>
 #include <malloc.h>
+#include <span>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace clang::gputidy {
 
+constexpr std::uintptr_t LargePage = 2 << 20;
+
+void mapCodeInLargePages() {
+  // `MADV_COLLAPSE`, which is newer than Debian 12's headers.
+  constexpr int Collapse = 25;
+  auto onProgram = [](dl_phdr_info *program, size_t, void *) {
+    for (const auto &segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
+      std::uintptr_t start = program->dlpi_addr + segment.p_vaddr;
+      std::uintptr_t first = llvm::alignTo(start, LargePage);
+      std::uintptr_t last = llvm::alignDown(start + segment.p_memsz, LargePage);
+      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0 && first < last)
+        syscall(SYS_madvise, first, last - first, Collapse);
+    }
+    return 1;
+  };
+  dl_iterate_phdr(onProgram, nullptr);
+}
+
 #ifdef M_TOP_PAD
 constexpr int Step = 4 << 20;
 constexpr int Reserve = 256 << 20;
-constexpr int LargePage = 2 << 20;
 
 void tuneHeapForParsing() {
   // A parse only ever grows, and a thread's own arena would grow by a system call for each page.

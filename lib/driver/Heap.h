@@ -9,4 +9,7 @@ void tuneHeapForParsing();
 /// seventh of a parse. Only the pages that are used cost memory.
 void reserveLargePages();
 
+/// Where Linux can, a parse then takes some thirty faults on the program's code, not thousands.
+void mapCodeInLargePages();
+
 } // namespace clang::gputidy

@@ -41,6 +41,7 @@ struct Worker {
     _exit(1);
   alarm(seconds);
   tuneHeapForParsing();
+  mapCodeInLargePages();
   onOutOfMemory([] { _exit(OutOfMemoryStatus); });
   // Starting the thread fails if there is no room for its stack.
   llvm::install_fatal_error_handler([](void *, const char *, bool) { _exit(OutOfMemoryStatus); });

@@ -77,6 +77,10 @@ private:
       words.push_back(binary->getOpcode());
       return true;
     }
+    if (const auto *unary = dyn_cast<UnaryOperator>(&expr)) {
+      words.push_back(unary->getOpcode());
+      return unary->isArithmeticOp();
+    }
     if (const auto *call = dyn_cast<CallExpr>(&expr)) {
       hasCall = true;
       words.push_back(call->getNumArgs());

@@ -1,39 +1,35 @@
 // nvcc takes `tile.load<4>(p)` for a template's call where the standard wants `tile.template load`.
 #include "gpu-tidy/support/Wrap.h"
 
-#include "clang/Lex/Lexer.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Sema/Sema.h"
 
 namespace clang::gputidy {
 
-/// It is spelled `name<...>(` or `name<...>::`, as nobody writes two comparisons.
-static bool hasArgumentList(SourceLocation name, const Sema &sema) {
-  const SourceManager &sources = sema.getSourceManager();
-  auto [file, offset] = sources.getDecomposedSpellingLoc(name);
-  StringRef text = sources.getBufferData(file);
-  Lexer lexer(sources.getLocForStartOfFile(file), sema.getLangOpts(), text.begin(),
-              text.begin() + offset, text.end());
-  Token token;
-  auto next = [&]() -> const Token & {
-    lexer.LexFromRawLexer(token);
-    return token;
-  };
-  next();
-  if (next().isNot(tok::less) || token.hasLeadingSpace())
+constexpr unsigned MostBasesDeep = 8;
+
+/// As the primary template has it. Of a plain `T` nothing is known, and there `<` may well compare.
+static bool hasMemberTemplate(const Type *type, DeclarationName name, unsigned depth = 0) {
+  if (!type || depth > MostBasesDeep)
     return false;
-  int angles = 1;
-  for (int parentheses = 0; angles > 0;) {
-    parentheses += int(next().is(tok::l_paren)) - int(token.is(tok::r_paren));
-    if (parentheses < 0 || token.isOneOf(tok::eof, tok::semi, tok::l_brace))
-      return false;
-    if (parentheses > 0)
-      continue;
-    if (token.isOneOf(tok::ampamp, tok::pipepipe, tok::question))
-      return false;
-    angles += int(token.is(tok::less)) - int(token.is(tok::greater)) -
-              (2 * int(token.is(tok::greatergreater)));
-  }
-  return angles == 0 && next().isOneOf(tok::l_paren, tok::coloncolon);
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (const auto *instance = dyn_cast<TemplateSpecializationType>(type->getCanonicalTypeInternal()))
+    if (const auto *generic =
+            dyn_cast_or_null<ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl()))
+      record = generic->getTemplatedDecl();
+  if (!record || !record->hasDefinition())
+    return false;
+  if (auto members = record->getDefinition()->lookup(name); !members.empty())
+    return llvm::any_of(members, llvm::IsaPred<FunctionTemplateDecl, ClassTemplateDecl>);
+  return llvm::any_of(record->bases(), [&](const CXXBaseSpecifier &base) {
+    return hasMemberTemplate(base.getType().getTypePtr(), name, depth + 1);
+  });
+}
+
+static const Type *ownerOf(NestedNameSpecifier qualifier, ParsedType object) {
+  if (!qualifier)
+    return Sema::GetTypeFromParser(object).getTypePtrOrNull();
+  return qualifier.getKind() == NestedNameSpecifier::Kind::Type ? qualifier.getAsType() : nullptr;
 }
 
 GPU_TIDY_WRAP(TemplateNameKind, IsTemplate,
@@ -46,7 +42,7 @@ GPU_TIDY_WRAP(TemplateNameKind, IsTemplate,
                                          entersContext, found, isOfUnknownClass, isTentative);
   if (kind != TNK_Non_template || !isOfUnknownClass || hasKeyword || !sema->getLangOpts().CUDA ||
       name.getKind() != UnqualifiedIdKind::IK_Identifier ||
-      !hasArgumentList(name.getBeginLoc(), *sema))
+      !hasMemberTemplate(ownerOf(qualifier.getScopeRep(), object), name.Identifier))
     return kind;
   found = Sema::TemplateTy::make(
       sema->Context.getDependentTemplateName({qualifier.getScopeRep(), name.Identifier, false}));

@@ -56,8 +56,11 @@ public:
 
   void addLine(ArrayRef<StringRef> words) {
     addCode();
+    if (open.empty())
+      return;
+    SmallVector<StringRef> names = namesDeclaredIn(words);
     for (Open &level : open)
-      level.conditional.declared.insert_range(namesDeclaredIn(words));
+      level.conditional.declared.insert_range(names);
   }
 
   void add(const Directive &directive) {

@@ -166,22 +166,41 @@ template <Kind K> __global__ void k(int *out) {
   CHECK(comparing("", "constexpr bool operator==(Kind, Kind) { return false; }") == 0);
 }
 
-TEST_CASE("a dependent member template needs no keyword, as under nvcc") {
-  std::string index =
-      GENERATE("tile.at<N>(1)", "(&tile)->at<(N > 0) * 2>(1)", "Tile<N>::at<N + 0>(1)",
-               "tile.sum<Tile<N>>(1)", "AT(tile)", "typename Tile<N>::Part<2>::Index(3)",
-               "pick(tile.size<N, N > 1)", "tile.size<N && N>(1) ? 3 : 0");
-  CHECK(warningsOf("gpu-out-of-bounds", R"(#define AT(it) it.at<2>(1)
+/// Whether the index is seen to be 3, which is one too many.
+static bool isPastEnd(const std::string &index) {
+  return warningsOf("gpu-out-of-bounds", R"(#define CALL(it, member) it.member<2>(1)
+#define BELOW(it) it.size<N
+#define ABOVE(it) it.size>(N)
 template <int N> struct Tile {
   static constexpr int size = 1;
   template <int M> struct Part { using Index = int; };
   template <int M> static __device__ int at(int i) { return M + i; }
-  template <class T> __device__ int sum(int i) { return T::size + i + 1; }
+};
+template <int N> struct Wide : Tile<N> {
+  __device__ int last() { return this->at<N>(1); }
 };
 __device__ int pick(bool, bool) { return 3; }
-template <int N> __global__ void k(int *out) {
-  Tile<N> tile;
+template <int N, class T> __global__ void k(int *out, T any) {
+  using Alias = Tile<N>;
+  Alias tile, *pointer = &tile;
+  Wide<N> wide;
   int own[3] = {};
-  *out = own[)" + index + "];\n}\nvoid run(int *out) { k<2><<<1, 1>>>(out); }\n",
-                   "a.cu") == 1);
+  *out = own[)" + index + "];\n}\nvoid run(int *out) { k<2><<<1, 1>>>(out, Tile<1>()); }\n",
+                    "a.cu") == 1;
+}
+
+TEST_CASE("a member template of a class template needs no keyword, as under nvcc") {
+  CHECK(isPastEnd(GENERATE("tile.at<N>(1)", "pointer->at <N ? 2 : 0>(1)", "Tile<N>::at<N + 0>(1)",
+                           "wide.at<N>(1)", "wide.last()", "CALL(tile, at)",
+                           "typename Tile<N>::Part<2>::Index(3)")));
+}
+
+TEST_CASE("comparisons that look like a template's arguments stay comparisons") {
+  CHECK(isPastEnd(GENERATE("pick(tile.size<N, N>(1))", "pick(T::size<N, N>(1))",
+                           "any.size<N or any.size>(N) ? 3 : 0", "BELOW(any) ? 3 : 0")));
+}
+
+TEST_CASE("constant arithmetic keeps the rules of its types") {
+  CHECK(isPastEnd(GENERATE("(2U - 3U) % 4", "7 / N", "(N - 5) / -1", "65536U * 65536U + 3",
+                           "(N > 1) + (N != 2) + N", "(unsigned char)(N + 257)")));
 }

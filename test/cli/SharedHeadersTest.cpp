@@ -182,6 +182,25 @@ TEST_CASE("a header that was only fixed in memory is not taken for the one on di
   CHECK(lint(box, "a.hip") == expected);
 }
 
+TEST_CASE("a folder that appears later can hide what a shared header includes") {
+  Sandbox box;
+  box.write("system/all.h", "#pragma once\n#include <parts/count.h>\n" + Weight);
+  box.write("system/parts/count.h", "#define COUNT 2\n");
+  box.write("own/other.h", "");
+  box.write("a.hip", "#include <all.h>\n" + Counting);
+  auto run = [&](const std::string &flags) {
+    return box
+        .shell("CPLUS_INCLUDE_PATH=$PWD/system " + Tool +
+               " --cache-dir=cache --sdk=none a.hip -- -Iown " + flags)
+        .out;
+  };
+  run("-DFIRST");
+  CHECK_THAT(run("-DSECOND"), Contains("trip count of 2"));
+  REQUIRE(isPrecompiled(box, "system/all.h"));
+  box.write("own/parts/count.h", "#define COUNT 3\n");
+  CHECK_THAT(run("-DSECOND"), Contains("trip count of 3"));
+}
+
 TEST_CASE("a header keeps its place in the search path") {
   Sandbox box;
   box.write("one/outer.h", "#include \"inner.h\"\n");
