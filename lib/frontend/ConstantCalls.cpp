@@ -1,5 +1,6 @@
 #include "ConstantCalls.h"
 
+#include "gpu-tidy/support/SmallConstants.h"
 #include "gpu-tidy/support/Wrap.h"
 
 #include "clang/AST/ASTContext.h"
@@ -77,10 +78,6 @@ private:
       words.push_back(binary->getOpcode());
       return true;
     }
-    if (const auto *unary = dyn_cast<UnaryOperator>(&expr)) {
-      words.push_back(unary->getOpcode());
-      return unary->isArithmeticOp();
-    }
     if (const auto *call = dyn_cast<CallExpr>(&expr)) {
       hasCall = true;
       words.push_back(call->getNumArgs());
@@ -122,6 +119,10 @@ GPU_TIDY_WRAP(
     "7VarDeclERN4llvm15SmallVectorImplISt4pairINS_14SourceLocationENS_17PartialDiagnosticEEEEb",
     const Expr *expr, APValue &value, const ASTContext &context, const VarDecl *variable,
     SmallVectorImpl<PartialDiagnosticAt> &notes, bool isConstant) {
+  if (auto small = expr->isPRValue() ? smallConstantOf(*expr, context) : std::nullopt) {
+    value = APValue(*small);
+    return true;
+  }
   Key key(*expr, isConstant ? Question::ConstantInitializer : Question::Initializer);
   if (const llvm::APSInt *known = key.result()) {
     value = APValue(*known);
@@ -138,6 +139,10 @@ GPU_TIDY_WRAP(
     "_ZNK5clang4Expr13EvaluateAsIntERNS0_10EvalResultERKNS_10ASTContextENS0_15SideEffectsKindEb",
     const Expr *expr, Expr::EvalResult &result, const ASTContext &context,
     Expr::SideEffectsKind allowed, bool isInConstant) {
+  if (auto small = smallConstantOf(*expr, context)) {
+    result.Val = APValue(*small);
+    return true;
+  }
   Key key(*expr, isInConstant ? Question::FoldedInConstant : Question::Folded);
   if (const llvm::APSInt *known = result.Diag ? nullptr : key.result()) {
     result.Val = APValue(*known);

@@ -83,7 +83,7 @@ llvm::SmallVector<SymbolId> Polynomial::symbols() const {
   llvm::SmallVector<SymbolId> all;
   for (const Term &term : sum)
     all.append(term.factors.begin(), term.factors.end());
-  llvm::sort(all);
+  std::ranges::sort(all);
   all.erase(llvm::unique(all), all.end());
   return all;
 }
