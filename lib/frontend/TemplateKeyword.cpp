@@ -8,21 +8,49 @@ namespace clang::gputidy {
 
 constexpr unsigned MostBasesDeep = 8;
 
-/// As the primary template has it. Of a plain `T` nothing is known, and there `<` may well compare.
-static bool hasMemberTemplate(const Type *type, DeclarationName name, unsigned depth = 0) {
-  if (!type || depth > MostBasesDeep)
-    return false;
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (const auto *instance = dyn_cast<TemplateSpecializationType>(type->getCanonicalTypeInternal()))
-    if (const auto *generic =
-            dyn_cast_or_null<ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl()))
-      record = generic->getTemplatedDecl();
+static bool hasMemberTemplate(const Type *type, DeclarationName name, unsigned depth = 0);
+
+static bool hasMemberTemplate(const CXXRecordDecl *record, DeclarationName name, unsigned depth) {
   if (!record || !record->hasDefinition())
     return false;
   if (auto members = record->getDefinition()->lookup(name); !members.empty())
     return llvm::any_of(members, llvm::IsaPred<FunctionTemplateDecl, ClassTemplateDecl>);
   return llvm::any_of(record->bases(), [&](const CXXBaseSpecifier &base) {
     return hasMemberTemplate(base.getType().getTypePtr(), name, depth + 1);
+  });
+}
+
+/// The template itself and each specialization of it that is written out.
+static SmallVector<const CXXRecordDecl *> definitionsOf(const ClassTemplateDecl &generic) {
+  SmallVector<ClassTemplatePartialSpecializationDecl *> partial;
+  generic.getPartialSpecializations(partial);
+  SmallVector<const CXXRecordDecl *> all(partial.begin(), partial.end());
+  all.push_back(generic.getTemplatedDecl());
+  llvm::copy_if(generic.specializations(), std::back_inserter(all),
+                [](const auto *it) { return it->isExplicitSpecialization(); });
+  llvm::erase_if(all, [](const CXXRecordDecl *it) { return !it->hasDefinition(); });
+  return all;
+}
+
+/// In every definition that the type may turn out to have. Of a plain `T` nothing is known, and
+/// there `<` may well compare.
+static bool hasMemberTemplate(const Type *type, DeclarationName name, unsigned depth) {
+  if (!type || depth > MostBasesDeep)
+    return false;
+  const auto *instance = dyn_cast<TemplateSpecializationType>(type->getCanonicalTypeInternal());
+  const auto *generic =
+      instance
+          ? dyn_cast_or_null<ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl())
+          : nullptr;
+  if (!generic)
+    return hasMemberTemplate(type->getAsCXXRecordDecl(), name, depth);
+  auto definitions = definitionsOf(*generic);
+  // A specialization that ends a recursion is often empty, and says nothing of the name.
+  llvm::erase_if(definitions, [&](const CXXRecordDecl *it) {
+    return it->bases().empty() && it->getDefinition()->lookup(name).empty();
+  });
+  return !definitions.empty() && llvm::all_of(definitions, [&](const CXXRecordDecl *it) {
+    return hasMemberTemplate(it, name, depth);
   });
 }
 
