@@ -1,5 +1,5 @@
 #include "Workers.h"
-#include "Heap.h"
+#include "Paging.h"
 
 #include "gpu-tidy/support/Memory.h"
 

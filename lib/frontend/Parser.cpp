@@ -7,6 +7,7 @@
 #include "OpeningCache.h"
 #include "RecentAttributes.h"
 #include "SkippedIncludes.h"
+#include "UnpickedInstances.h"
 #include "gpu-tidy/frontend/Sdk.h"
 #include "gpu-tidy/support/Files.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -14,6 +15,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
@@ -101,7 +103,10 @@ protected:
       shared->resumeIn(compiler.getPreprocessor(), log);
       layers = shared->layers;
     }
-    return std::make_unique<Consumer>([this] { start(); }, [this] { finish(); });
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(skipUnpickedInstances());
+    consumers.push_back(std::make_unique<Consumer>([this] { start(); }, [this] { finish(); }));
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
 private:

@@ -3,6 +3,7 @@
 #include "Compiler.h"
 #include "OpeningWatcher.h"
 #include "SkippedIncludes.h"
+#include "UnpickedInstances.h"
 #include "gpu-tidy/frontend/Parser.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
@@ -74,6 +75,7 @@ protected:
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(PrecompileAction::CreateASTConsumer(compiler, file));
     consumers.push_back(std::make_unique<InstanceRecorder>(instantiated));
+    consumers.push_back(skipUnpickedInstances());
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 

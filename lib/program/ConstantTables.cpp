@@ -4,27 +4,6 @@
 
 namespace clang::gputidy {
 
-static void addFunctionsIn(const APValue &value,
-                           llvm::SmallPtrSetImpl<const FunctionDecl *> &found) {
-  if (value.isLValue()) {
-    if (const auto *function =
-            dyn_cast_or_null<FunctionDecl>(value.getLValueBase().dyn_cast<const ValueDecl *>()))
-      found.insert(function->getCanonicalDecl());
-  } else if (value.isStruct()) {
-    for (unsigned base = 0; base < value.getStructNumBases(); ++base)
-      addFunctionsIn(value.getStructBase(base), found);
-    for (unsigned field = 0; field < value.getStructNumFields(); ++field)
-      addFunctionsIn(value.getStructField(field), found);
-  } else if (value.isArray()) {
-    for (unsigned element = 0; element < value.getArrayInitializedElts(); ++element)
-      addFunctionsIn(value.getArrayInitializedElt(element), found);
-    if (value.hasArrayFiller())
-      addFunctionsIn(value.getArrayFiller(), found);
-  } else if (value.isUnion()) {
-    addFunctionsIn(value.getUnionValue(), found);
-  }
-}
-
 /// The value of the `constexpr` variable whose initializer has the call.
 const APValue *ConstantTables::constantAround(const Call &call) {
   const SyntaxTree &tree = trees.of(*call.caller);
@@ -41,16 +20,16 @@ const APValue *ConstantTables::constantAround(const Call &call) {
   return nullptr;
 }
 
-const std::optional<ConstantTables::Picks> &ConstantTables::picksOf(const FunctionDecl &table) {
+const std::optional<HeldFunctions> &ConstantTables::picksOf(const FunctionDecl &table) {
   auto [entry, isNew] = known.try_emplace(&table);
   if (!isNew || !table.isConstexpr() || calls.mayBeCalledUnseen(table) ||
       calls.callsTo(table).empty())
     return entry->second;
-  Picks picks;
+  HeldFunctions picks;
   for (const Call &call : calls.callsTo(table))
     if (const APValue *constant = constantAround(call))
       addFunctionsIn(*constant, picks);
-    else if (const std::optional<Picks> &further = picksOf(*call.caller))
+    else if (const std::optional<HeldFunctions> &further = picksOf(*call.caller))
       picks.insert_range(*further);
     else
       return entry->second;
@@ -63,7 +42,7 @@ bool ConstantTables::isPassedOver(const FunctionDecl &function) {
          llvm::all_of(calls.takersOf(function), [&](const FunctionDecl *table) {
            if (!table)
              return false;
-           const std::optional<Picks> &picks = picksOf(*table);
+           const std::optional<HeldFunctions> &picks = picksOf(*table);
            return picks && !picks->contains(function.getCanonicalDecl());
          });
 }

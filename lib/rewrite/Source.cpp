@@ -159,12 +159,10 @@ StringRef Source::newlineAt(unsigned offset) const {
 }
 
 ArrayRef<RawToken> Source::tokensBefore(unsigned offset) const {
-  if (!bodyTokens)
-    bodyTokens = tokensIn(expansionOf(function.getBody()->getSourceRange()));
-  return bodyTokens->take_front(
-      llvm::partition_point(*bodyTokens,
-                            [&](const RawToken &it) { return it.span.begin < offset; }) -
-      bodyTokens->begin());
+  ArrayRef<RawToken> body = tokensIn(expansionOf(function.getBody()->getSourceRange()));
+  return body.take_front(
+      llvm::partition_point(body, [&](const RawToken &it) { return it.span.begin < offset; }) -
+      body.begin());
 }
 
 bool Source::holdsNoCode(Span lines) const {

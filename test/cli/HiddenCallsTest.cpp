@@ -86,3 +86,31 @@ __global__ void k(float *p, bool wide) {
   CHECK(picking("auto step = pick<32>(wide);") == 1);
   CHECK(picking("constexpr auto step = pick<32>(false);\n  (wide ? rows<32> : step)(p);") == 1);
 }
+
+TEST_CASE("a table without parameters instantiates what may run, and nothing else") {
+  auto picking = [](const std::string &use) {
+    return warningsOf("gpu-bank-conflict", R"(
+template <int N> __device__ void store(float *p) {
+  __shared__ float tile[256 * N];
+  tile[threadIdx.x * N] = *p;
+}
+template <int N> __device__ void rows(float *p) { store<N>(p); }
+template <int N> __device__ void flat(float *p) { p[threadIdx.x] = N; }
+using Step = void (*)(float *);
+__device__ bool isWide;
+template <bool Wide> constexpr __device__ Step table() { return Wide ? rows<32> : flat<32>; }
+template <bool Wide> constexpr __device__ Step late() { return Wide || isWide ? rows<32> : flat<32>; }
+template <int N> constexpr __device__ Step running() {
+  return __builtin_is_constant_evaluated() ? flat<N> : rows<N>;
+}
+__global__ void k(float *p) { )" + use + " }\n");
+  };
+  CHECK(picking("table<false>()(p);") == 0);
+  CHECK(picking("table<true>()(p);") == 1);
+  CHECK(picking("table<false>()(p); table<true>()(p);") == 1);
+  CHECK(picking("table<true>()(p); table<false>()(p);") == 1);
+  CHECK(picking("table<false>()(p); rows<32>(p);") == 1);
+  CHECK(picking("rows<32>(p); table<false>()(p);") == 1);
+  CHECK(picking("late<false>()(p);") == 1);
+  CHECK(picking("running<32>()(p);") == 1);
+}

@@ -31,6 +31,14 @@ std::string agreed(const Sandbox &box, const std::string &arguments) {
   return expected;
 }
 
+/// With the folder `system` on the system's search path.
+std::string lintWithSystem(const Sandbox &box, const std::string &flags) {
+  return box
+      .shell("CPLUS_INCLUDE_PATH=$PWD/system " + Tool + " --cache-dir=cache --sdk=none a.hip -- " +
+             flags)
+      .out;
+}
+
 bool isPrecompiled(const Sandbox &box, const std::string &header) {
   return box.run({"bash", "-c", "grep -q '/" + header + "' cache/*.pch"}).status == 0;
 }
@@ -140,16 +148,10 @@ TEST_CASE("a library's header is shared between projects only where their flags 
   Sandbox box;
   box.write("system/library.h", "#ifndef COUNT\n#define COUNT 2\n#endif" + Weight);
   box.write("a.hip", "#include <library.h>" + Counting);
-  auto run = [&](const std::string &flags) {
-    return box
-        .shell("CPLUS_INCLUDE_PATH=$PWD/system " + Tool +
-               " --cache-dir=cache --sdk=none a.hip -- " + flags)
-        .out;
-  };
-  run("-DFIRST");
-  CHECK_THAT(run("-DSECOND"), Contains("trip count of 2"));
+  lintWithSystem(box, "-DFIRST");
+  CHECK_THAT(lintWithSystem(box, "-DSECOND"), Contains("trip count of 2"));
   CHECK(isPrecompiled(box, "system/library.h"));
-  CHECK_THAT(run("-DCOUNT=3"), Contains("trip count of 3"));
+  CHECK_THAT(lintWithSystem(box, "-DCOUNT=3"), Contains("trip count of 3"));
 }
 
 TEST_CASE(
@@ -188,17 +190,11 @@ TEST_CASE("a folder that appears later can hide what a shared header includes") 
   box.write("system/parts/count.h", "#define COUNT 2\n");
   box.write("own/other.h", "");
   box.write("a.hip", "#include <all.h>\n" + Counting);
-  auto run = [&](const std::string &flags) {
-    return box
-        .shell("CPLUS_INCLUDE_PATH=$PWD/system " + Tool +
-               " --cache-dir=cache --sdk=none a.hip -- -Iown " + flags)
-        .out;
-  };
-  run("-DFIRST");
-  CHECK_THAT(run("-DSECOND"), Contains("trip count of 2"));
+  lintWithSystem(box, "-Iown -DFIRST");
+  CHECK_THAT(lintWithSystem(box, "-Iown -DSECOND"), Contains("trip count of 2"));
   REQUIRE(isPrecompiled(box, "system/all.h"));
   box.write("own/parts/count.h", "#define COUNT 3\n");
-  CHECK_THAT(run("-DSECOND"), Contains("trip count of 3"));
+  CHECK_THAT(lintWithSystem(box, "-Iown -DSECOND"), Contains("trip count of 3"));
 }
 
 TEST_CASE("a header keeps its place in the search path") {
@@ -277,4 +273,18 @@ TEST_CASE("headers that include each other are read in each source's own order")
   std::string all = agreed(box, "--sdk=none " + first + ".hip");
   all += agreed(box, "--sdk=none " + second + ".hip");
   CHECK_THAT(all, Contains("trip count of 2") && Contains("trip count of 3"));
+}
+
+TEST_CASE("a table in a shared header picks as it does in the source") {
+  Sandbox box;
+  box.write("common.h", R"(#pragma once
+template <int N> __device__ void rows(float *p) { p[threadIdx.x * N] = 0; }
+template <int N> __device__ void flat(float *p) { p[threadIdx.x] = N; }
+template <int N> constexpr __device__ auto table() { return N > 64 ? rows<N> : flat<N>; }
+__global__ void first(float *p) { table<32>()(p); table<64>()(p); }
+)" + Weight);
+  box.write("a.hip", "#include \"common.h\"\n__global__ void k(float *p) { rows<64>(p); }\n");
+  CHECK_THAT(agreed(box, "--sdk=none a.hip"),
+             Contains("stride of 64") && !Contains("stride of 32"));
+  CHECK(isPrecompiled(box, "common.h"));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu-tidy/program/CallGraph.h"
+#include "gpu-tidy/support/HeldFunctions.h"
 
 #include <map>
 
@@ -15,15 +16,13 @@ public:
   bool isPassedOver(const FunctionDecl &function);
 
 private:
-  using Picks = llvm::SmallPtrSet<const FunctionDecl *, 4>;
-
   /// The functions in the constants that its calls go into. Nothing if it may be called otherwise.
-  const std::optional<Picks> &picksOf(const FunctionDecl &table);
+  const std::optional<HeldFunctions> &picksOf(const FunctionDecl &table);
   const APValue *constantAround(const Call &call);
 
   const CallGraph &calls;
   SyntaxTrees &trees;
-  std::map<const FunctionDecl *, std::optional<Picks>> known;
+  std::map<const FunctionDecl *, std::optional<HeldFunctions>> known;
 };
 
 } // namespace clang::gputidy

@@ -69,7 +69,6 @@ private:
   const LangOptions &language;
   FileID fileId;
   StringRef buffer;
-  mutable std::optional<ArrayRef<RawToken>> bodyTokens;
   std::string unit;
   bool bracesOnOwnLine;
 };

@@ -1,4 +1,4 @@
-#include "Heap.h"
+#include "Paging.h"
 
 #include "llvm/Support/MathExtras.h"
 
