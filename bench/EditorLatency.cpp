@@ -6,6 +6,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 #include <chrono>
 #include <fstream>
@@ -79,6 +80,7 @@ int main(int argc, char **argv) {
   }
   std::string folder(made);
   std::string source = kernels();
+  llvm::SmallString<128> headers(made);
   if (argc == 3) {
     auto file = llvm::MemoryBuffer::getFile(argv[2]);
     if (!file) {
@@ -86,12 +88,15 @@ int main(int argc, char **argv) {
       return 2;
     }
     source = (*file)->getBuffer();
+    headers = argv[2];
+    std::ignore = llvm::sys::fs::make_absolute(headers);
+    llvm::sys::path::remove_filename(headers);
   }
   std::ofstream(folder + "/a.hip") << source;
   // What stock clangd needs to parse the same side of the file.
   std::ofstream(folder + "/compile_flags.txt")
-      << "-xhip\n--cuda-device-only\n--offload-arch=gfx90a\n-nogpulib\n-D__AMDGCN_WAVEFRONT_SIZE="
-         "64\n";
+      << "-xhip\n--cuda-device-only\n--offload-arch=gfx90a\n-nogpulib\n"
+      << "-D__AMDGCN_WAVEFRONT_SIZE=64\n-I" << headers.c_str() << '\n';
   Server stockServer(argv[1], folder + "/a.hip");
   Server ourServer(BUILD_FOLDER "/bin/gpu-clangd", folder + "/a.hip");
   // Taking turns gives both the same share of the machine's noise.

@@ -2,7 +2,8 @@
 function(link_clangd target)
   set(folder "${LLVM22_ROOT}/lib")
   set(clangd "${folder}/libclangdMain.a" "${folder}/libclangDaemon.a")
-  wrap_symbols(${target} INTERFACE "${PROJECT_SOURCE_DIR}/tool/clangd/Wraps.cpp" ${clangd})
+  wrap_symbols(${target} INTERFACE "${PROJECT_SOURCE_DIR}/tool/clangd/Wraps.cpp" ${clangd}
+    "${folder}/libclangSerialization.a")
 
   # LLVM keeps one function for debuggers that calls Z3, which nothing else here needs.
   target_link_options(${target} INTERFACE "LINKER:--defsym=Z3_model_to_string=0")

@@ -58,6 +58,12 @@ void Foundation::putUnder(CompilerInstance &compiler) const {
   });
 }
 
+void dropNeedlessRechecks(Sema &sema) {
+  sema.UnusedFileScopedDecls.erase(sema.UnusedFileScopedDecls.begin(nullptr, true),
+                                   sema.UnusedFileScopedDecls.end());
+  sema.DeclsToCheckForDeferredDiags.remove_if([](const Decl *it) { return isFromSdk(*it); });
+}
+
 class PrecompileAction::Recorder : public PPCallbacks {
 public:
   explicit Recorder(PrecompileAction &action) : action(action) {}
@@ -102,11 +108,7 @@ public:
     action.takeStock();
     if (getDiagnostics().hasErrorOccurred())
       return;
-    // Every parse would load these, for warnings that are off and errors that an SDK does not have.
-    Sema &sema = action.getCompilerInstance().getSema();
-    sema.UnusedFileScopedDecls.erase(sema.UnusedFileScopedDecls.begin(nullptr, true),
-                                     sema.UnusedFileScopedDecls.end());
-    sema.DeclsToCheckForDeferredDiags.remove_if([](const Decl *it) { return isFromSdk(*it); });
+    dropNeedlessRechecks(action.getCompilerInstance().getSema());
     // Clang cannot tell where the last entry of a loaded header ends, so it must not be a macro's.
     context.getSourceManager().createFileID(llvm::MemoryBuffer::getMemBuffer("", "<end>"),
                                             SrcMgr::C_System);

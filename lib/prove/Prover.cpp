@@ -1,6 +1,7 @@
 #include "gpu-tidy/prove/Prover.h"
 
 #include "Elimination.h"
+#include "KnownSystems.h"
 #include "Narrowing.h"
 #include "Relaxation.h"
 
@@ -35,10 +36,10 @@ private:
     Sampled sampled = Sampled::Found;
     if (!point.empty()) {
       ++prover.samples;
-      sampled = sampleByElimination(relaxation.rows(), point);
+      sampled = sampleOnce(sampleByElimination, relaxation.rows(), point);
     }
     if (sampled == Sampled::GaveUp && !HardSamples.isPassedBy(++prover.hardSamples)) {
-      sampled = sampleByNarrowing(relaxation.rows(), point);
+      sampled = sampleOnce(sampleByNarrowing, relaxation.rows(), point);
       if (sampled == Sampled::GaveUp) {
         if (!prover.sets)
           prover.sets = std::make_unique<IntegerSets>();

@@ -112,6 +112,16 @@ TEST_CASE("the editor offers no fix in a kernel whose header is broken") {
              Contains("skipped 'k'") && !Contains("every iteration"));
 }
 
+TEST_CASE("the editor shows an error that arises only once a kernel calls the function") {
+  Sandbox box;
+  LanguageClient client(Server, box.path("a.hip"));
+  std::string start = "#include <hip/hip_runtime.h>\nint onHost();\n"
+                      "__host__ __device__ inline int both() { return onHost(); }\n"
+                      "__global__ void k(int *out) { out[threadIdx.x] = ";
+  CHECK(client.setText(start + "0; }\n").empty());
+  CHECK(brief(client.setText(start + "both(); }\n")) == Words{"3 1 ref_bad_target", "4 4 unseen"});
+}
+
 TEST_CASE("completion and navigation work in a kernel") {
   Sandbox box;
   LanguageClient client(Server, box.path("a.hip"));

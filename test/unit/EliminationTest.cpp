@@ -1,4 +1,5 @@
 #include "../../lib/prove/Elimination.h"
+#include "../../lib/prove/KnownSystems.h"
 #include "../../lib/prove/Narrowing.h"
 #include "property/Random.h"
 
@@ -55,4 +56,24 @@ TEST_CASE("elimination and narrowing agree with trying every point") {
   }
   CHECK(counts[Sampled::Found] > 100);
   CHECK(counts[Sampled::Empty] > 100);
+}
+
+TEST_CASE("a system is solved once, and one that differs in anything is solved again") {
+  static int runs = 0;
+  PureSampler counting = [](llvm::ArrayRef<LinearRow> rows, std::vector<Integer> &point) {
+    ++runs;
+    return sampleByElimination(rows, point);
+  };
+  std::vector<std::vector<LinearRow>> systems = {
+      {{{{0, 1}}, -4}}, {{{{1, 1}}, -4}},      {{{{0, 2}}, -4}},
+      {{{{0, 1}}, 4}},  {{{{0, 1}}, 4, true}}, {{{{0, 1}}, -4}, {{{0, -1}}, 3}}};
+  for (int round = 0; round < 2; ++round)
+    for (const std::vector<LinearRow> &rows : systems)
+      for (size_t columns : {2, 3}) {
+        std::vector<Integer> expected(columns);
+        std::vector<Integer> point(columns);
+        CHECK(sampleOnce(counting, rows, point) == sampleByElimination(rows, expected));
+        CHECK((point == expected));
+      }
+  CHECK(runs == 12);
 }

@@ -12,6 +12,7 @@
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "clang/Lex/PPCallbacks.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -102,6 +103,16 @@ GPU_TIDY_WRAP(
   editor().setHeaderErrors(invocation.getFrontendOpts().Inputs.front().getFile(),
                            std::move(errors));
   return preamble;
+}
+
+GPU_TIDY_WRAP(ASTFileSignature, WritePreamble,
+              "_ZN5clang9ASTWriter8WriteASTEN4llvm12PointerUnionIJPNS_4SemaEPNS_"
+              "12PreprocessorEEEENS1_9StringRefEPNS_6ModuleES8_b",
+              ASTWriter *writer, llvm::PointerUnion<Sema *, Preprocessor *> subject, StringRef file,
+              Module *module, StringRef root, bool isKeptInMemory) {
+  if (auto *sema = dyn_cast<Sema *>(subject); sema && sema->getLangOpts().CUDA)
+    dropNeedlessRechecks(*sema);
+  return realWritePreamble(writer, subject, file, module, root, isKeptInMemory);
 }
 
 GPU_TIDY_WRAP(llvm::json::Value, Publish,

@@ -10,6 +10,7 @@ class ASTContext;
 class CompilerInstance;
 class Decl;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace clang::gputidy {
@@ -25,6 +26,10 @@ struct ParsedUnit {
 /// The body belongs to host code in a system header, and cannot lead to a launch of the user's
 /// code.
 bool isNeedlessBody(const Decl &decl);
+
+/// Before headers are precompiled. Each later parse would load these declarations again, only to
+/// warn of what a header leaves unused, and to look for errors that an SDK does not have.
+void dropNeedlessRechecks(Sema &sema);
 
 /// A compiler that is ready for an action on the command's file. `overlay` and `log` must outlive
 /// it.
