@@ -121,3 +121,17 @@ void launch(int *p, int *q, int n, Shape shape) {
   data_bounds<<<1, 128>>>(p);
   offsets<<<n / 128 + 1, 128>>>(allocate(n + 1), n);
 }
+
+// The host may well know that the bytes suit the count.
+__global__ void stagePairs(const float4 *in, float4 *out, int count) {
+  extern __shared__ float4 staged[];
+  for (int i = threadIdx.x; i < count; i += 512)
+    for (int half = 0; half < 2; ++half)
+      staged[i + half * 256] = in[i + half * 256];
+  __syncthreads();
+  out[threadIdx.x] = staged[0];
+}
+
+void launchStagePairs(const float4 *in, float4 *out, int count, size_t bytes) {
+  stagePairs<<<1, 256, bytes>>>(in, out, count);
+}

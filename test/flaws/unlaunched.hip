@@ -60,3 +60,23 @@ __global__ void first_row_writes(const int *in, int *out) {
 __global__ void every_row_writes(const int *in, int *out) {
   out[threadIdx.x] += in[threadIdx.y]; // [warning none "updated by two threads"]
 }
+
+// The borders meet only in a grid that is narrower than they are.
+__global__ void fillBorders(float *p, int width, int left, int right) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int end = 3 * width;
+  if ((x > 0 && x < left) || (x >= end - right && x < end))
+    p[x] = p[x > left ? end : 0] + 1;
+}
+
+__global__ void wrapEdge(float *p, int width) {
+  int x = threadIdx.x == 0 ? 0 : width;
+  if (x == width)
+    p[x] = p[0];
+}
+
+__global__ void shiftRound(float *p, int width) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x < width)
+    p[x] = p[x + 1 < width ? x + 1 : 0]; // [warning none "other threads may still read it"]
+}

@@ -61,3 +61,42 @@ void launchNarrowAndWide(int *p) {
   narrowAndWide<16><<<1, 64>>>(p);
   narrowAndWide<64><<<1, 64>>>(p);
 }
+
+__global__ void twoTails(float *out) {
+  __shared__ volatile float sums[64], squares[64];
+  sums[threadIdx.x] = squares[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 16) {
+    sums[threadIdx.x] += sums[threadIdx.x + 16];
+    squares[threadIdx.x] += squares[threadIdx.x + 16];
+    sums[threadIdx.x] += sums[threadIdx.x + 8]; // [warning none "__syncwarp"]
+    squares[threadIdx.x] += squares[threadIdx.x + 8];
+    sums[threadIdx.x] += sums[threadIdx.x + 4];
+    squares[threadIdx.x] += squares[threadIdx.x + 4];
+  }
+  __syncthreads();
+  out[threadIdx.x] = sums[0] + squares[0];
+}
+
+// Nothing says that two threads may both have lane 0.
+__global__ void compact(unsigned *out, int count) {
+  __shared__ unsigned kept[32];
+  unsigned lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  unsigned isKept = threadIdx.x < count;
+  unsigned rank = isKept;
+  for (int distance = 1; distance < 32; distance *= 2) {
+    unsigned before = __shfl_up_sync(~0u, rank, distance);
+    if (lane >= distance)
+      rank += before;
+  }
+  if (isKept)
+    kept[rank - 1] = threadIdx.x;
+  __syncwarp();
+  out[threadIdx.x] = kept[threadIdx.x];
+}
+
+void launchTails(float *sums, unsigned *ranks, int count) {
+  twoTails<<<1, 64>>>(sums);
+  compact<<<1, 32>>>(ranks, count);
+}

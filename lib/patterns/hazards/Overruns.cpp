@@ -61,8 +61,7 @@ Guard whateverIsOpen(const Touch &touch, bool isPast, const UnknownSet &sizes, T
     }
   });
   // A size that the access has nothing to do with may be whatever it needs.
-  if (!isTested && !terms.has(touch.offset, Role::Open) &&
-      llvm::none_of(moving, [&](SymbolId id) { return isOpenEnded(id, terms); }))
+  if (!isTested && !terms.has(touch.offset, Role::Open))
     return Never;
   for (SymbolId id : moving)
     if (!isTested && isOpenEnded(id, terms))

@@ -172,14 +172,40 @@ Guard RaceClaims::modest(const Touch &first, const Touch &later) {
   return all;
 }
 
+/// An index that chooses a border by the arguments is written for borders that lie apart, so the
+/// race must not need one argument to be 0, or larger than another.
+Guard RaceClaims::evenlySized(const Touch &first, const Touch &later) {
+  if (!terms.flagIn(first.offset, Role::Argument) && !terms.flagIn(later.offset, Role::Argument))
+    return Always;
+  UnknownSet sizes;
+  auto addFrom = [&](const Polynomial &value) {
+    for (SymbolId id : unknownsIn(value, Role::Argument, terms))
+      if (!terms.find(id)->name.empty() && !hasAny(terms.rolesOf(id), Role::Object))
+        sizes.insert(id);
+  };
+  for (const Touch *touch : {&first, &later}) {
+    addFrom(touch->offset);
+    forEachTest(touch->guard, [&](Guard test) {
+      if (hasAny(test->roles, Role::Index))
+        addFrom(test->test.slack);
+    });
+  }
+  Guard all = Always;
+  for (SymbolId id : sizes) {
+    all = guards.both(all, guards.test(BO_GT, Polynomial::of(id), 0));
+    all = guards.both(all, guards.test(BO_EQ, Polynomial::of(id), Polynomial::of(*sizes.begin())));
+  }
+  return all;
+}
+
 Guard RaceClaims::sure(const Touch &first, const Touch &later) {
-  Guard claim = guards.both(pair.meetingOf(first, later).guard, pair.areDistinct);
+  Guard claim = guards.both(terms.certain(pair.meetingOf(first, later).guard), pair.areDistinct);
   // Most pairs end here, and many of them share this question.
   if (claim == Never || !inquiry.prover.find(claim).witness || dataMayPart(first, later))
     return Never;
   for (Guard part : {first.guard, pair.second(later.guard), unordered(first, later, true),
                      isInOneBlock() ? inStep(first, later) : Always, harmful(first, later),
-                     modest(first, later)})
+                     modest(first, later), evenlySized(first, later)})
     claim = guards.both(claim, terms.certain(part));
   return claim;
 }

@@ -31,6 +31,7 @@ private:
   Guard harmful(const Touch &first, const Touch &later);
   bool dataMayPart(const Touch &first, const Touch &later);
   Guard modest(const Touch &first, const Touch &later);
+  Guard evenlySized(const Touch &first, const Touch &later);
 
   Inquiry &inquiry;
   Terms &terms;

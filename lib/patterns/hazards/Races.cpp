@@ -159,6 +159,13 @@ private:
            (later.object == known.later->object && inBlock.horizonOf(later) == known.horizon);
   }
 
+  /// One stretch of code relies on `volatile` and a wave's lock step, whichever arrays it takes.
+  static bool isSameLockStep(const Found &known, const Touch &later, Race::Reach reach,
+                             unsigned horizon) {
+    return reach == Race::Reach::Wave && known.race.reach == reach && horizon == known.horizon &&
+           later.isVolatile && known.later->isVolatile && later.function == known.later->function;
+  }
+
   bool examine(const Touch &first, const Touch &later, RaceClaims &claims, unsigned horizon) {
     Guard claim = claims.sure(first, later);
     if (!inquiry.prover.find(claim).witness)
@@ -171,7 +178,8 @@ private:
     }
     bool isRemark = reach == Race::Reach::Wave && model.target.vendor == Dialect::Hip;
     for (Found &known : found)
-      if ((isRemark || !known.race.isRemark) && covers(known, first, later)) {
+      if ((isRemark || !known.race.isRemark) &&
+          (covers(known, first, later) || isSameLockStep(known, later, reach, horizon))) {
         // A barrier for one wave would not be enough.
         if (known.race.reach == Race::Reach::Wave && reach == Race::Reach::Block)
           known.race.reach = reach;
