@@ -4,6 +4,7 @@
 #include "gpu-tidy/target/DeviceCode.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 
@@ -15,10 +16,27 @@ bool mayBeTable(const FunctionDecl &function) {
          function.isTemplateInstantiation() && !isFromSystem(function);
 }
 
+/// Stops at whatever could keep a function in some other way than in the table's result: code of
+/// its own, or a template argument that is neither a type nor a number.
+class PlainTable : public ConstDynamicRecursiveASTVisitor {
+public:
+  bool VisitLambdaExpr(const LambdaExpr * /*lambda*/) override { return false; }
+  bool VisitDecl(const Decl *decl) override {
+    return isa<VarDecl, TypedefNameDecl, StaticAssertDecl, UsingDirectiveDecl>(decl);
+  }
+  bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &place) override {
+    const TemplateArgument &argument = place.getArgument();
+    QualType type = argument.getNonTypeTemplateArgumentType();
+    return (type.isNull() || type->isIntegralOrEnumerationType()) &&
+           ConstDynamicRecursiveASTVisitor::TraverseTemplateArgumentLoc(place);
+  }
+};
+
 /// Nothing unless the call is a constant, both where the language asks for one and elsewhere.
 std::optional<HeldFunctions> picksOf(FunctionDecl &table) {
   ASTContext &context = table.getASTContext();
-  if (table.isInvalidDecl() || !table.getReturnType()->isObjectType())
+  if (table.isInvalidDecl() || !table.getReturnType()->isObjectType() ||
+      !PlainTable().TraverseStmt(table.getBody()))
     return std::nullopt;
   auto *name = new (context)
       DeclRefExpr(context, &table, false, table.getType(), VK_LValue, table.getLocation());

@@ -167,14 +167,20 @@ private:
     return &outer != &function && isDeviceCode(outer) && !trust.problemWith(outer).empty();
   }
 
-  /// A header's helpers that nothing calls wait for the file that does call them.
+  /// What a `constexpr` function names may never be picked.
+  bool isHandedOut(const FunctionDecl &function) const {
+    return llvm::any_of(program.calls.takersOf(function),
+                        [](const FunctionDecl *taker) { return !taker || !taker->isConstexpr(); });
+  }
+
+  /// A header's helpers that nothing uses wait for the file that does use them.
   void addToSearches(const FunctionDecl &function) {
     if (function.isDependentContext() || !trust.problemWith(function).empty())
       return;
     if (code.isKernelOfUser(function))
       hazards.addKernel(function);
     else if (program.calls.callsTo(function).empty() && !isa<CXXMethodDecl>(function) &&
-             sources.isInMainFile(function.getLocation()))
+             (sources.isInMainFile(function.getLocation()) || isHandedOut(function)))
       hazards.addHelper(function);
   }
 

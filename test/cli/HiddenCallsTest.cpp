@@ -114,3 +114,39 @@ __global__ void k(float *p) { )" + use + " }\n");
   CHECK(picking("late<false>()(p);") == 1);
   CHECK(picking("running<32>()(p);") == 1);
 }
+
+TEST_CASE("a function that leaves a table in some other way than as its result is still seen") {
+  std::string body = GENERATE(
+      "constexpr Step step = rows<N>; return [](float *p) { step(p); };",
+      "constexpr Step step = rows<N>; return +[](float *p) { step(p); };",
+      "constexpr Step step = rows<N>;\n"
+      "struct Own { __device__ void operator()(float *p) const { step(p); } }; return Own();",
+      "return &through<Steps{rows<N>}>;",
+      "constexpr Steps steps{rows<N>}; return Holder<steps>();");
+  Sandbox box;
+  box.write("a.hip", R"(
+template <int N> __device__ void rows(float *p) { float own[2] = {}; own[N] = *p; *p = own[0]; }
+using Step = void (*)(float *);
+struct Steps { Step only; };
+template <Steps S> __device__ void through(float *p) { S.only(p); }
+template <Steps S> struct Holder { __device__ void operator()(float *p) const { S.only(p); } };
+template <int N> constexpr __device__ auto table() { )" +
+                         body + " }\n__global__ void k(float *p) { table<5>()(p); }\n");
+  CHECK_THAT(box.tidy({"--sdk=none", "a.hip", "--", "-std=c++20"}).out,
+             Contains("lies past the end"));
+}
+
+TEST_CASE("a header's helper that a kernel calls through a pointer is searched for bugs") {
+  Sandbox box;
+  box.write("steps.h", R"(
+inline __device__ void last(float *p) { float own[2] = {}; own[2] = *p; *p = own[0]; }
+inline __device__ void first(float *p) { *p = 0; }
+)");
+  auto lint = [&](const std::string &call) {
+    box.write("a.hip",
+              "#include \"steps.h\"\n__global__ void k(float *p, bool b) { " + call + " }\n");
+    return box.tidy({"--sdk=none", "a.hip"}).out;
+  };
+  CHECK_THAT(lint("auto step = b ? last : first; step(p);"), Contains("lies past the end"));
+  CHECK_THAT(lint("first(p);"), !Contains("lies past the end"));
+}
