@@ -80,3 +80,23 @@ __global__ void shiftRound(float *p, int width) {
   if (x < width)
     p[x] = p[x + 1 < width ? x + 1 : 0]; // [warning none "other threads may still read it"]
 }
+
+__global__ void mirror(float *p, int n, bool reversed) {
+  __shared__ float tile[256];
+  int x = threadIdx.x;
+  if (x >= n || x >= 256)
+    return;
+  tile[x] = p[x];
+  p[x] = tile[reversed ? 255 - x : x]; // [warning none "may still write it"]
+}
+
+__global__ void nextUnlessMode(float *p, int mode) {
+  int x = threadIdx.x;
+  p[x] = p[mode == 0 ? x + 1 : x]; // [warning none "other threads may still read it"]
+}
+
+__global__ void shiftRange(float *p, int begin, int end) {
+  int x = threadIdx.x;
+  if (x >= begin && x < end)
+    p[x] = p[x + 1 < end ? x + 1 : x]; // [warning none "other threads may still read it"]
+}

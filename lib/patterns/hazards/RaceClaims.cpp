@@ -172,29 +172,46 @@ Guard RaceClaims::modest(const Touch &first, const Touch &later) {
   return all;
 }
 
+static void addSizesIn(Guard guard, UnknownSet &sizes, Terms &terms);
+
+/// Leaves out an argument that only switches between two indices.
+static void addSizesIn(const Polynomial &value, UnknownSet &sizes, Terms &terms) {
+  for (SymbolId part : value.symbols())
+    if (const Unknown *flag = terms.find(part); flag && flag->definition)
+      addSizesIn(flag->definition, sizes, terms);
+    else
+      for (SymbolId id : unknownsIn(Polynomial::of(part), Role::Argument, terms))
+        if (!terms.find(id)->name.empty() && !hasAny(terms.rolesOf(id), Role::Object) &&
+            terms.symbols()[id].range.highest > 1)
+          sizes.insert(id);
+}
+
+static void addSizesIn(Guard guard, UnknownSet &sizes, Terms &terms) {
+  forEachTest(guard, [&](Guard test) {
+    if (hasAny(test->roles, Role::Index))
+      addSizesIn(test->test.slack, sizes, terms);
+  });
+}
+
 /// An index that chooses a border by the arguments is written for borders that lie apart, so the
-/// race must not need one argument to be 0, or larger than another.
+/// race must not need one size to be 0, or larger than another.
 Guard RaceClaims::evenlySized(const Touch &first, const Touch &later) {
   if (!terms.flagIn(first.offset, Role::Argument) && !terms.flagIn(later.offset, Role::Argument))
     return Always;
   UnknownSet sizes;
-  auto addFrom = [&](const Polynomial &value) {
-    for (SymbolId id : unknownsIn(value, Role::Argument, terms))
-      if (!terms.find(id)->name.empty() && !hasAny(terms.rolesOf(id), Role::Object))
-        sizes.insert(id);
-  };
   for (const Touch *touch : {&first, &later}) {
-    addFrom(touch->offset);
-    forEachTest(touch->guard, [&](Guard test) {
-      if (hasAny(test->roles, Role::Index))
-        addFrom(test->test.slack);
-    });
+    addSizesIn(touch->offset, sizes, terms);
+    addSizesIn(touch->guard, sizes, terms);
   }
   Guard all = Always;
   for (SymbolId id : sizes) {
     all = guards.both(all, guards.test(BO_GT, Polynomial::of(id), 0));
     all = guards.both(all, guards.test(BO_EQ, Polynomial::of(id), Polynomial::of(*sizes.begin())));
   }
+  // The two ends of a range are not meant to be equal.
+  for (const Touch *touch : {&first, &later})
+    if (!inquiry.prover.find(guards.both(all, terms.certain(touch->guard))).witness)
+      return Always;
   return all;
 }
 
