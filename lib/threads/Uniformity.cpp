@@ -8,6 +8,7 @@
 #include "gpu-tidy/target/DeviceCode.h"
 #include "gpu-tidy/target/Intrinsics.h"
 #include "gpu-tidy/threads/HandedValues.h"
+#include "gpu-tidy/threads/Traces.h"
 #include "gpu-tidy/threads/Uniformities.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -363,6 +364,24 @@ Variation Uniformity::of(const VarDecl &variable, Position since) {
   const Loop *loop = since.block ? loopOfBlock[since.block->getBlockID()] : nullptr;
   if (loop && since == Position{loop->header, 0})
     result.bits |= solve(nodeOf({Kind::Leaving, loop})).bits;
+  return result;
+}
+
+Variation Uniformity::of(const Polynomial &value) {
+  Variation result = variationOf(value, facts.symbols);
+  facts.symbols.mentions(value, [&](SymbolId id) {
+    const Symbol &symbol = facts.symbols[id];
+    if (symbol.expr) {
+      const Access *read = facts.effects.accessOf(*symbol.expr);
+      result.bits |= solve(nodeOf(read ? *read->at : *symbol.expr)).bits;
+    } else if (symbol.kind == Symbol::Kind::Stored) {
+      const Symbol *name = facts.symbols.match(symbol.operands[0], Symbol::Kind::Named);
+      const auto *variable = name ? dyn_cast<VarDecl>(name->decl) : nullptr;
+      if (variable && Origin::of(*variable).isLocal())
+        result.bits |= of(*variable, symbol.since).bits;
+    }
+    return false;
+  });
   return result;
 }
 

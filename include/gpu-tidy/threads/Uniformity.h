@@ -43,6 +43,8 @@ public:
   Variation of(const Expr &expr) { return solve(nodeOf(expr)); }
   /// Of a variable in the version that starts at `since`. A loop's counter may be seen after it.
   Variation of(const VarDecl &variable, Position since);
+  /// Of the symbols that are left in it, so what cancels does not count.
+  Variation of(const Polynomial &value);
   /// Of whether control reaches the block.
   Variation ofReaching(const CFGBlock &block) { return solve(nodeOf({Kind::Reaching, &block})); }
   Variation ofResult();
