@@ -1,6 +1,7 @@
 #include "../fixes/Pragmas.h"
 #include "../support/Reasons.h"
 #include "gpu-tidy/analysis/loops/LoopRequests.h"
+#include "gpu-tidy/analysis/syntax/Operation.h"
 #include "gpu-tidy/patterns/ForgottenCounter.h"
 #include "gpu-tidy/patterns/LaunchedCounts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,6 +26,17 @@ void checkLaunches(const Loop &loop, CheckContext &context) {
                   .variant = variant});
 }
 
+/// Code for any size has loops that are empty for the smallest.
+bool isSizedByTemplate(const Loop &loop, FunctionFacts &facts) {
+  return facts.function.getTemplateSpecializationKind() != TSK_Undeclared && loop.condition &&
+         llvm::any_of(facts.tree.nodesIn(*loop.condition), [&](const Stmt *node) {
+           const VarDecl *variable =
+               isa<DeclRefExpr>(node) ? variableOf(*cast<Expr>(node)) : nullptr;
+           return isa<SubstNonTypeTemplateParmExpr>(node) ||
+                  (variable && variable->getType().isConstQualified());
+         });
+}
+
 void checkLoop(const Loop &loop, CheckContext &context) {
   const TripCount &trips = context.facts.tripsOf(loop);
   Finding finding{.range = loop.stmt->getBeginLoc(), .severity = Severity::Warning};
@@ -46,6 +58,8 @@ void checkLoop(const Loop &loop, CheckContext &context) {
   if (*trips.exact == 0) {
     finding.message += ", so its body never runs";
     finding.needsAllInstances = true;
+    if (isSizedByTemplate(loop, context.facts))
+      finding.severity = Severity::Remark;
   } else {
     finding.severity = Severity::Remark;
     finding.fix = unrollPragmaFix(loop, context.option(MaxUnrolledSize), context);

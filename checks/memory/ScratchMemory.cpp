@@ -14,6 +14,7 @@ constexpr unsigned LargestUnrolled = 8192;
 /// For a cure that takes more than a pragma, or than a variable for the one element that a thread
 /// uses.
 constexpr double LeastWaste = 0.05;
+constexpr double LeastWasteWithFix = 0.005;
 
 std::string describe(const ScratchUse &use, CheckContext &context) {
   switch (use.cause) {
@@ -57,7 +58,8 @@ void run(CheckContext &context) {
     if (use.cause >= Cause::RunTimeIndex && use.cause != Cause::Escape &&
         use.bytes > MostBytesInRegisters)
       finding.severity = Severity::Remark;
-    if (!finding.fix && use.cause != Cause::ThreadIndex && context.wasteOf(finding) < LeastWaste)
+    if (use.cause != Cause::ThreadIndex &&
+        context.wasteOf(finding) < (finding.fix ? LeastWasteWithFix : LeastWaste))
       finding.severity = Severity::Remark;
     context.report(std::move(finding));
   }

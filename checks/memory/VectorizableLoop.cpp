@@ -43,6 +43,7 @@ extern const CheckInfo VectorizableLoop = {
     .name = "gpu-vectorizable-loop",
     .category = Category::Performance,
     .summary = "a contiguous loop that could load and store vectors",
-    .run = run};
+    .run = run,
+    .leastWaste = 0.02};
 
 } // namespace clang::gputidy

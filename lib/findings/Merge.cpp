@@ -63,10 +63,12 @@ void absorb(const Report &other, Report &report) {
 
 std::optional<Report> combine(ArrayRef<Sighting> sightings, size_t instances,
                               bool isSkippedSomewhere) {
-  bool allWarn = sightings.size() == instances && llvm::all_of(sightings, [](const Sighting &it) {
-                   return it.report->severity == Severity::Warning;
-                 });
-  auto isConditional = [&](const Sighting &it) { return it.report->needsAllInstances && !allWarn; };
+  bool allAgree = sightings.size() == instances && llvm::all_of(sightings, [](const Sighting &it) {
+                    return it.report->severity == Severity::Warning || it.report->needsAllInstances;
+                  });
+  auto isConditional = [&](const Sighting &it) {
+    return it.report->needsAllInstances && !allAgree;
+  };
   const Sighting &shown = *std::ranges::max_element(sightings, {}, [&](const Sighting &it) {
     return std::tuple(!isConditional(it), it.report->severity, it.report->waste > 0);
   });

@@ -1,5 +1,6 @@
 #include "gpu-tidy/patterns/LaunchedCounts.h"
 
+#include "gpu-tidy/analysis/syntax/Identity.h"
 #include "gpu-tidy/program/LaunchConstants.h"
 #include "gpu-tidy/program/LaunchTerms.h"
 #include "gpu-tidy/target/DeviceCode.h"
@@ -49,14 +50,30 @@ std::optional<LaunchedCount> launchedCountOf(const Loop &loop, FunctionFacts &fa
   return std::nullopt;
 }
 
+/// As in `k<<<blocksFor(n), 512>>>(n)`. Such a helper gives a thread to each element, up to a cap.
+static bool asksHelperForGrid(const Launch &launch, const ParmVarDecl &count) {
+  const Expr *grid = launch.gridArgument()->IgnoreUnlessSpelledInSource();
+  const auto *call = dyn_cast<CallExpr>(grid->IgnoreParenCasts());
+  if (!call || call->getNumArgs() == 0 || !call->getDirectCallee() ||
+      isFromSystem(*call->getDirectCallee()))
+    return false;
+  auto rest = llvm::drop_begin(call->arguments());
+  return llvm::all_of(rest, llvm::IsaPred<CXXDefaultArgExpr>) &&
+         isSameExpression(*call->getArg(0)->IgnoreParenCasts(),
+                          *launch.expr->getArg(count.getFunctionScopeIndex())->IgnoreParenCasts(),
+                          count.getASTContext());
+}
+
 static bool hasThreadForEach(const Launch &launch, const ParmVarDecl &count, Program &program) {
   if (!launch.blockArgument() || !launch.argumentFor(count))
     return false;
+  if (asksHelperForGrid(launch, count))
+    return true;
   Symbols symbols;
   LaunchTerms terms = termsOf(launch, symbols, program);
   constexpr Integer Spare = 2048;
   bool wasTried = false;
-  for (Integer size : {37, 100'003, 50'000'017}) {
+  for (Integer size : {37, 100'003, 1'000'003}) {
     auto valueOf = [&](const Polynomial &it) {
       return symbols
           .substitute(it,

@@ -77,10 +77,17 @@ TEST_CASE("a grid-stride loop that its launches cover repeats nothing") {
   auto launchedWith = [&](const std::string &grid) {
     return warningsOf(check, R"(__global__ void k(float *out, const float *in, float scale, int n) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
-    out[i] = )" + value + ";\n}\nvoid run(float *a, float *b, float s, int n, int m) { k<<<" +
+    out[i] = )" + value +
+                                 ";\n}\nint blocksFor(long count, int threads = 256);\n"
+                                 "void run(float *a, float *b, float s, int n, int m) { k<<<" +
                                  grid + ", 256>>>(a, b, s, n); }\n");
   };
   CHECK(launchedWith("(n + 255) / 256") == 0);
+  CHECK(launchedWith("min((n + 255) / 256, 65535)") == 0);
+  CHECK(launchedWith("blocksFor(n)") == 0);
+  CHECK(launchedWith("blocksFor(m)") == 1);
+  CHECK(launchedWith("blocksFor(n, 4096)") == 1);
+  CHECK(launchedWith("min((n + 255) / 256, 80)") == 1);
   CHECK(launchedWith("(n + 1023) / 1024") == 1);
   CHECK(launchedWith("80") == 1);
   CHECK(launchedWith("m") == 1);

@@ -263,3 +263,45 @@ TEST_CASE("on NVIDIA, joining a pair pays only in a loop") {
   CHECK(under("", "a.cu") == 0);
   CHECK(under("while (n--)", "a.cu") == 1);
 }
+
+TEST_CASE("a loop that could use vectors must be a real share of its kernel") {
+  auto followedBy = [](const std::string &rest) {
+    return severitiesOf("gpu-vectorizable-loop",
+                        R"(__global__ void k(float *out, const float *in, int *idx) {
+  int t = threadIdx.x;
+  for (int i = 0; i < 128; ++i)
+    out[t * 128 + i] = in[t * 128 + i];)" +
+                            rest + "}\n");
+  };
+  CHECK(followedBy("") == Words{"warning"});
+  CHECK(followedBy(LongLoop) == Words{"remark"});
+}
+
+TEST_CASE("a scratch array that a pragma cures must be some share of its kernel") {
+  auto followedBy = [](const std::string &rest) {
+    return severitiesOf("gpu-scratch-memory",
+                        R"(__global__ void k(float *out, const float *in, int *idx) {
+  int t = threadIdx.x;
+  float own[48];
+  for (int i = 0; i < 48; ++i)
+    own[i] = sinf(in[i]) + cosf(in[i + t]) + tanf(in[2 * i]);
+  out[t] = own[0] + own[47];)" +
+                            rest + "}\n");
+  };
+  CHECK(followedBy("") == Words{"warning"});
+  CHECK(followedBy(LongLoop) == Words{"remark"});
+}
+
+TEST_CASE("a loop that is empty for a template's smallest size is no mistake") {
+  auto counting = [](const std::string &head, const std::string &bound) {
+    return severitiesOf(
+        "gpu-constant-trip-count",
+        "template <int L> __device__ void powers(float *p);\n" + head +
+            "(float *p) {\n  constexpr int order = 0;\n  for (int i = 1; i <= " + bound +
+            "; ++i)\n    p[i] *= p[0];\n}\n" + "__global__ void k(float *p) { powers<0>(p); }\n");
+  };
+  CHECK(counting("template <int L> __device__ void powers", "L") == Words{"remark"});
+  CHECK(counting("template <> __device__ void powers<0>", "order") == Words{"remark"});
+  CHECK(counting("template <int L> __device__ void powers", "0") == Words{"warning"});
+  CHECK(counting("__device__ void plain", "order") == Words{"warning"});
+}

@@ -28,7 +28,7 @@ struct Finding {
   std::string message;
   /// The part of the message that instantiations may disagree on, such as "trip count of 8".
   std::string variant;
-  /// A warning only if every instantiation has one.
+  /// Reported only if every instantiation has it, or a warning.
   bool needsAllInstances = false;
   std::vector<Note> notes;
   std::optional<Fix> fix;
