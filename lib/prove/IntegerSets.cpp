@@ -9,19 +9,14 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+#include <memory>
+
 namespace clang::gputidy {
 
 /// For one sample. They count allocations and pivots, so the answer is the same on every machine.
 constexpr unsigned long MostOperations = 20'000;
 
 static bool fitsWord(Integer value) { return magnitude(value) <= INT64_MAX; }
-
-IntegerSets::IntegerSets() : context(isl_ctx_alloc()) {
-  isl_options_set_on_error(context, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(context, MostOperations);
-}
-
-IntegerSets::~IntegerSets() { isl_ctx_free(context); }
 
 static isl_mat *matrixOf(isl_ctx *context, llvm::ArrayRef<LinearRow> rows, unsigned columns,
                          bool ofEquations) {
@@ -45,12 +40,15 @@ static isl_mat *matrixOf(isl_ctx *context, llvm::ArrayRef<LinearRow> rows, unsig
   return matrix;
 }
 
-Sampled IntegerSets::sample(llvm::ArrayRef<LinearRow> rows, std::vector<Integer> &point) {
+Sampled sampleByIsl(llvm::ArrayRef<LinearRow> rows, std::vector<Integer> &point) {
   for (const LinearRow &row : rows)
     if (!fitsWord(row.constant) || !llvm::all_of(llvm::make_second_range(row.terms), fitsWord))
       return Sampled::GaveUp;
-  isl_ctx_reset_error(context);
-  isl_ctx_reset_operations(context);
+  // A used context has spare blocks, so its count of allocations depends on earlier systems.
+  std::unique_ptr<isl_ctx, decltype(&isl_ctx_free)> owner(isl_ctx_alloc(), isl_ctx_free);
+  isl_ctx *context = owner.get();
+  isl_options_set_on_error(context, ISL_ON_ERROR_CONTINUE);
+  isl_ctx_set_max_operations(context, MostOperations);
   isl_point *found = isl_basic_set_sample_point(isl_basic_set_from_constraint_matrices(
       isl_space_set_alloc(context, 0, point.size()), matrixOf(context, rows, point.size(), true),
       matrixOf(context, rows, point.size(), false), isl_dim_set, isl_dim_div, isl_dim_param,

@@ -8,8 +8,6 @@
 #include <cstdint>
 #include <vector>
 
-struct isl_ctx; // NOLINT(*-identifier-naming)
-
 namespace clang::gputidy {
 
 /// `constant + sum of coefficient * column` is zero, or else not negative.
@@ -21,18 +19,7 @@ struct LinearRow {
 
 enum class Sampled : std::uint8_t { Empty, Found, GaveUp };
 
-/// The only user of isl.
-class IntegerSets {
-public:
-  IntegerSets();
-  IntegerSets(const IntegerSets &) = delete;
-  ~IntegerSets();
-
-  /// `point` has the number of columns, and gets a solution in integers.
-  Sampled sample(llvm::ArrayRef<LinearRow> rows, std::vector<Integer> &point);
-
-private:
-  isl_ctx *context;
-};
+/// The only user of isl. `point` has the number of columns, and gets a solution in integers.
+Sampled sampleByIsl(llvm::ArrayRef<LinearRow> rows, std::vector<Integer> &point);
 
 } // namespace clang::gputidy

@@ -4,7 +4,7 @@
 
 namespace clang::gputidy {
 
-/// Its answer depends on its arguments alone. That of isl does not: it counts allocations.
+/// Its answer depends on its arguments alone.
 using PureSampler = Sampled (*)(llvm::ArrayRef<LinearRow> rows, std::vector<Integer> &point);
 
 /// What `sampler` gives, without running it on a system that this thread has recently given it.

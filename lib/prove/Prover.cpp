@@ -40,11 +40,8 @@ private:
     }
     if (sampled == Sampled::GaveUp && !HardSamples.isPassedBy(++prover.hardSamples)) {
       sampled = sampleOnce(sampleByNarrowing, relaxation.rows(), point);
-      if (sampled == Sampled::GaveUp) {
-        if (!prover.sets)
-          prover.sets = std::make_unique<IntegerSets>();
-        sampled = prover.sets->sample(relaxation.rows(), point);
-      }
+      if (sampled == Sampled::GaveUp)
+        sampled = sampleOnce(sampleByIsl, relaxation.rows(), point);
     }
     isComplete &= sampled != Sampled::GaveUp;
     if (sampled != Sampled::Found)
@@ -67,9 +64,6 @@ private:
   std::optional<Witness> witness;
   bool isComplete = true;
 };
-
-Prover::Prover(Terms &terms) : terms(terms) {}
-Prover::~Prover() = default;
 
 Guard Prover::withDomains(Guard claim) {
   llvm::SmallSetVector<Guard, 8> parts;

@@ -2,11 +2,7 @@
 
 #include "gpu-tidy/prove/Witness.h"
 
-#include <memory>
-
 namespace clang::gputidy {
-
-class IntegerSets;
 
 struct Answer {
   /// Where there is none, the claim is either impossible or past the budget.
@@ -17,8 +13,7 @@ struct Answer {
 /// Decides conditions over the integers. Each witness has been tried on the condition itself.
 class Prover {
 public:
-  explicit Prover(Terms &terms);
-  ~Prover();
+  explicit Prover(Terms &terms) : terms(terms) {}
 
   const Answer &find(Guard claim);
   /// A witness of the claim that also meets as many of the wishes as possible, the first ones
@@ -34,7 +29,6 @@ private:
   Guard withPlainSizes(Guard claim);
 
   Terms &terms;
-  std::unique_ptr<IntegerSets> sets;
   std::map<Guard, Answer> answers;
   size_t samples = 0;
   size_t hardSamples = 0;
