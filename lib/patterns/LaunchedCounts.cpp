@@ -97,6 +97,13 @@ static bool hasThreadForEach(const Launch &launch, const ParmVarDecl &count, Pro
   return wasTried;
 }
 
+bool stridesByGrid(const Loop &loop, FunctionFacts &facts) {
+  const Induction *counter = facts.tripsOf(loop).counter;
+  return counter && facts.symbols.unwrapWide(counter->step).asMeant() ==
+                        facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::BlockSize, 0}) *
+                            facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::GridSize, 0});
+}
+
 bool isCoveredByLaunch(const Loop &loop, FunctionFacts &facts, Program &program) {
   const Induction *counter = facts.tripsOf(loop).counter;
   auto test = loop.condition ? facts.values.comparisonOf(*loop.condition) : std::nullopt;
@@ -108,7 +115,7 @@ bool isCoveredByLaunch(const Loop &loop, FunctionFacts &facts, Program &program)
   if (step == block)
     return llvm::all_of(launches,
                         [](const Launch &it) { return it.blockArgument() && !it.block[0]; });
-  if (step != block * facts.values.valueOf(ThreadIndex{ThreadIndex::Kind::GridSize, 0}))
+  if (!stridesByGrid(loop, facts))
     return false;
   Polynomial bound =
       facts.symbols.unwrapWide(test->slack).asMeant() + Polynomial::of(counter->symbol) + 1;

@@ -1,6 +1,7 @@
 #include "gpu-tidy/patterns/Waste.h"
 
 #include "gpu-tidy/analysis/syntax/Constants.h"
+#include "gpu-tidy/patterns/LaunchedCounts.h"
 #include "gpu-tidy/patterns/RecordAccesses.h"
 #include "gpu-tidy/target/DeviceCode.h"
 
@@ -142,7 +143,10 @@ bool WorkProfile::isCheapReload(const Access &load) {
         stridedLoops->insert(facts.loops.around(*record.members.front()->at));
   }
   const Loop *loop = facts.loops.around(*load.at);
-  return !loop || stridedLoops->contains(loop);
+  ArrayRef<Launch> launches = threads.program.launches.of(facts.function).all;
+  return !loop || stridedLoops->contains(loop) ||
+         (!launches.empty() && stridesByGrid(*loop, facts) &&
+          llvm::none_of(launches, [](const Launch &it) { return it.grid[0].has_value(); }));
 }
 
 double WorkProfile::runsAt(SourceLocation location) {

@@ -242,6 +242,22 @@ TEST_CASE("on NVIDIA, a load that all lanes share is lost beside a strided acces
   CHECK(at("t + i * m", "a.cu") == 1);
 }
 
+TEST_CASE("on NVIDIA, a load that all lanes share is lost in a grid that the host fits") {
+  auto launchedWith = [](const std::string &grid, const std::string &file) {
+    return warningsOf("gpu-loop-invariant",
+                      R"(__global__ void k(float *out, const float *in, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    out[i] = in[0];
+}
+void run(float *a, float *b, int n, int processors) { k<<<)" +
+                          grid + ", 256>>>(a, b, n); }\n",
+                      file);
+  };
+  CHECK(launchedWith("processors", "a.cu") == 0);
+  CHECK(launchedWith("processors", "a.hip") == 1);
+  CHECK(launchedWith("1", "a.cu") == 1);
+}
+
 TEST_CASE("a load that only a condition pins is cheap in shared memory") {
   auto from = [](const std::string &array) {
     return severitiesOf("gpu-loop-invariant", kernel("k", R"(__shared__ float cells[256];

@@ -13,6 +13,8 @@ struct LaunchedCount {
 std::optional<LaunchedCount> launchedCountOf(const Loop &loop, FunctionFacts &facts,
                                              Program &program);
 
+bool stridesByGrid(const Loop &loop, FunctionFacts &facts);
+
 /// A guess that it seldom repeats: it strides by the grid, and every launch in the file makes a
 /// thread for each element; or it strides by the block, and every launch fits the block to the
 /// data.

@@ -30,7 +30,8 @@ public:
   double shareOfLoop(double cost, SourceLocation location);
 
   /// All lanes load the same address, which a cache serves at once, and the innermost loop waits
-  /// for a strided access anyway. Outside loops, that they agree is enough.
+  /// for a strided access anyway, or strides by a grid that the host fits to the job. Outside
+  /// loops, that they agree is enough.
   bool isCheapReload(const Access &load);
 
 private:
