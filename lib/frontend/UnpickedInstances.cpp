@@ -63,6 +63,9 @@ public:
     if (!table || !mayBeTable(*table) || !instance || isKernel(*function) ||
         instance->getTemplateSpecializationKind() != TSK_ImplicitInstantiation)
       return;
+    // An alias or a default argument that the table uses may put it into a type.
+    if (sema->CodeSynthesisContexts.empty() || sema->CodeSynthesisContexts.back().Entity != table)
+      return;
     held[table].push_back(sema->PendingInstantiations.back());
     sema->PendingInstantiations.pop_back();
     instance->setPointOfInstantiation({});

@@ -46,6 +46,14 @@ struct OwnSlack {
   }
 };
 
+/// An unsigned difference wraps for quite ordinary values, as `threadIdx.x - 1` does.
+bool seldomWraps(const Symbol &wrapped) {
+  return wrapped.type->width >= 32 &&
+         (wrapped.type->isSigned ||
+          llvm::all_of(wrapped.operands[0].terms(),
+                       [](const Polynomial::Term &it) { return it.coefficient > 0; }));
+}
+
 /// Goes back to the first iterations. Nothing if the threads move by different steps.
 std::optional<OwnSlack> ownSlackOf(const Expr &condition, const Comparison &test,
                                    FunctionFacts &facts, SampleWave &block,
@@ -53,7 +61,13 @@ std::optional<OwnSlack> ownSlackOf(const Expr &condition, const Comparison &test
   auto partsThreads = [&](const Polynomial &it) {
     return block.resolved(uniformity.of(it)).has(Variation::Axes);
   };
-  auto meant = [&](const Polynomial &it) { return facts.symbols.unwrapWide(it).asMeant(); };
+  // Any other test may be there to catch the wrapping, as `a + b < a` is.
+  const Loop *counted = facts.loops.around(condition);
+  bool isLoopTest = counted && counted->condition == &condition;
+  auto meant = [&](const Polynomial &it) {
+    return facts.symbols.unwrap(
+        it, [&](SymbolId id) { return isLoopTest && seldomWraps(facts.symbols[id]); });
+  };
   OwnSlack slack{meant(test.slack)};
   for (const Loop *loop = facts.loops.around(condition);; loop = loop->parent) {
     if (!slack.value.isKnown())

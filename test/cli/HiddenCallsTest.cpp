@@ -121,7 +121,7 @@ TEST_CASE("a function that leaves a table in some other way than as its result i
       "constexpr Step step = rows<N>; return +[](float *p) { step(p); };",
       "constexpr Step step = rows<N>;\n"
       "struct Own { __device__ void operator()(float *p) const { step(p); } }; return Own();",
-      "return &through<Steps{rows<N>}>;",
+      "return &through<Steps{rows<N>}>;", "return Aliased<N>();",
       "constexpr Steps steps{rows<N>}; return Holder<steps>();");
   Sandbox box;
   box.write("a.hip", R"(
@@ -130,6 +130,7 @@ using Step = void (*)(float *);
 struct Steps { Step only; };
 template <Steps S> __device__ void through(float *p) { S.only(p); }
 template <Steps S> struct Holder { __device__ void operator()(float *p) const { S.only(p); } };
+template <int N> using Aliased = Holder<Steps{rows<N>}>;
 template <int N> constexpr __device__ auto table() { )" +
                          body + " }\n__global__ void k(float *p) { table<5>()(p); }\n");
   CHECK_THAT(box.tidy({"--sdk=none", "a.hip", "--", "-std=c++20"}).out,

@@ -46,6 +46,19 @@ __global__ void rounded_up(const long *offsets, int count) {
   }
 }
 
+__global__ void wrapping(const unsigned *in, const long *wide, unsigned n, unsigned step) {
+  for (unsigned i = threadIdx.x; i < n + threadIdx.x; i += step)
+    __syncthreads();
+  for (unsigned i = threadIdx.x - 1; i < threadIdx.x + 3; ++i)
+    __syncthreads(); // [warning none]
+  unsigned mine = in[threadIdx.x];
+  if (mine + n < mine)
+    __syncthreads(); // [warning none]
+  long value = wide[threadIdx.x];
+  if (static_cast<int>(value) == value)
+    __syncthreads(); // [warning none]
+}
+
 void launch(const int *starts, const long *offsets, int n) {
   padded_bounds<<<n, dim3(32, 4)>>>(starts, n);
   rounded_up<<<n, 128>>>(offsets, n);
