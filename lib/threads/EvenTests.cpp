@@ -69,12 +69,10 @@ std::optional<OwnSlack> ownSlackOf(const Expr &condition, const Comparison &test
         it, [&](SymbolId id) { return isLoopTest && seldomWraps(facts.symbols[id]); });
   };
   OwnSlack slack{meant(test.slack)};
-  for (const Loop *loop = facts.loops.around(condition);; loop = loop->parent) {
-    if (!slack.value.isKnown())
-      return std::nullopt;
-    slack.dropSharedTerms(partsThreads);
-    if (!loop)
-      return slack;
+  if (!slack.value.isKnown())
+    return std::nullopt;
+  slack.dropSharedTerms(partsThreads);
+  for (const Loop *loop = counted; loop; loop = loop->parent) {
     for (const Induction &counter : facts.inductions.of(*loop)) {
       Polynomial step =
           meant(facts.symbols.substitute(slack.value, counter.symbol, counter.next)) - slack.value;
@@ -90,6 +88,7 @@ std::optional<OwnSlack> ownSlackOf(const Expr &condition, const Comparison &test
     if (facts.inductions.varies(slack.value, *loop))
       return std::nullopt;
   }
+  return slack;
 }
 
 /// No multiple of `unit` lies between the values of two threads.
